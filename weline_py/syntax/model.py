@@ -1,0 +1,85 @@
+"""What the syntax layer says about a file. Bytes count from 0, end excluded; lines from 1, inclusive, as in git."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+SymbolKind = Literal[
+    "class",
+    "interface",
+    "trait",
+    "struct",
+    "enum",
+    "type",
+    "module",
+    "impl",
+    "function",
+    "method",
+    "property",
+    "constant",
+    "variable",
+    "macro",
+    "section",
+]
+ReferenceKind = Literal["call", "inherit", "import", "use"]
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A definition, or a section of a document.
+
+    The span is all that an edit replaces: doc comment, decorators or attributes, and `export` included. It starts
+    at its line's start when only indentation precedes it. It ends at its last line's end, before the line ending,
+    when only a terminator (`;` or `,`), a comment or blanks follow it.
+    """
+
+    name: str
+    qualified_name: str  # Dotted, within the file: "Cart.save". Without the file's namespace.
+    kind: SymbolKind
+    signature: str  # One line, at most 200 characters.
+    parent: int | None  # The position of the enclosing symbol in `Outline.symbols`.
+    start_byte: int
+    end_byte: int
+    start_line: int
+    end_line: int
+    name_byte: int
+    name_line: int
+
+
+class Reference(NamedTuple):
+    """A bare name that a symbol's own code refers to. Listed once for each owner and kind."""
+
+    name: str
+    kind: ReferenceKind
+    owner: int | None  # The position of the innermost symbol in `Outline.symbols`.
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    """One name, or one whole module, that a file takes from elsewhere."""
+
+    module: str  # As written: "./util", "..pkg.mod", "App\\Models", "net/http", "crate::io", "stdio.h".
+    name: str | None  # The name in that module; "*" for all of its names; None for the module itself.
+    alias: str | None  # The name that it has here, when the import states one.
+    start_line: int
+    end_line: int
+    reexport: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """All that is known of one file's structure. Symbols are in the order of their first bytes, parents first."""
+
+    language: str
+    namespace: str = ""  # The package or namespace that the file declares, dotted: "App.Models".
+    symbols: tuple[Symbol, ...] = ()
+    references: tuple[Reference, ...] = ()
+    imports: tuple[Import, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Preamble:
+    """The parts that come before a declaration, as byte spans of the file; None where a part is absent."""
+
+    doc: tuple[int, int] | None
+    decorators: tuple[int, int] | None
+    export: tuple[int, int] | None
