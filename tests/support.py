@@ -1,0 +1,47 @@
+"""Real git repositories for tests."""
+
+import subprocess
+from pathlib import Path
+
+from weline_py.workspace import open_workspace
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = Path(root).resolve()
+
+    @classmethod
+    def create(cls, root, *init_options):
+        root.mkdir(parents=True)
+        repo = cls(root)
+        repo.git("init", "-q", "-b", "main", *init_options)
+        return repo
+
+    @property
+    def workspace(self):
+        return open_workspace(self.root)
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        command = ["git", "-C", str(self.root), *identity, *map(str, arguments)]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    def write(self, files):
+        """Write {path: text or bytes}, making folders as needed."""
+        for path, content in files.items():
+            target = self.root / path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def commit(self, files=None, message="Change files"):
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self
+
+    def read(self, path):
+        return (self.root / path).read_bytes()
+
+    def status(self):
+        return self.git("status", "--porcelain", "-uall")

@@ -1,0 +1,48 @@
+"""Find the user's config file and turn it into `Settings`."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from weline_py.config.settings import Settings, default_data_dir
+from weline_py.errors import WelineError
+
+
+def load_settings(config: Path | None = None, data_dir: Path | None = None) -> Settings:
+    """An argument outranks the environment, and the environment outranks the file."""
+    source = config or _path_from_environment("LEARNING_MCP_CONFIG") or _default_file()
+    settings = _read(source.expanduser().resolve()) if source else Settings()
+    folder = data_dir or _path_from_environment("LEARNING_MCP_DATA_DIR") or settings.data_dir
+    return replace(settings, data_dir=folder.expanduser().resolve())
+
+
+def _path_from_environment(name: str) -> Path | None:
+    value = os.environ.get(name)
+    return Path(value) if value else None
+
+
+def _default_file() -> Path | None:
+    candidates = (default_data_dir() / name for name in ("config.yaml", "config.json"))
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def _read(source: Path) -> Settings:
+    import json
+
+    import yaml
+
+    from weline_py.config.values import BadValueError, convert
+
+    try:
+        data = source.read_bytes()
+        document = json.loads(data) if source.suffix == ".json" else yaml.safe_load(data)
+        return replace(convert(document, Settings, ""), source=source)
+    except OSError as error:
+        problem = f"{error.strerror}. Name a readable file, or none: every setting has a default."
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        hint = " Put quotes around a pattern that starts with *." if "alias" in f"{error.context}{error.problem}" else ""
+        problem = f"{line}{error.problem}.{hint}"
+    except (BadValueError, yaml.YAMLError, ValueError) as error:
+        problem = str(error)
+    raise WelineError("CONFIG_INVALID", f"{source}: {problem}")

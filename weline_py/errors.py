@@ -1,0 +1,19 @@
+"""The one error type that reaches users."""
+
+from collections.abc import Mapping
+
+
+class WelineError(Exception):
+    """A failure with a stable code, and a message that names the cause and the fix."""
+
+    def __init__(
+        self, code: str, message: str, *, retryable: bool = False, details: Mapping[str, object] | None = None
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.retryable = retryable
+        self.details = dict(details or {})
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"

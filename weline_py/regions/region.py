@@ -1,0 +1,46 @@
+"""A piece of a file as the model sees it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from weline_py.regions.guards import shown_guard
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    path: str
+    file_sha256: str
+    language: str
+    start_line: int
+    end_line: int
+    content: str
+    digest: str | None  # Of exactly the bytes shown. None for part of a symbol, and for bytes that are not UTF-8.
+    label: str = ""  # What the heading says of it: a handle, or "part of ...".
+    symbol: str | None = None  # The handle of the symbol that it is, or lies in.
+    symbol_uid: str | None = None  # Set only when it is that symbol, whole.
+    reason: str = ""  # Why it is shown: "definition", "use", "mention", "match", "requested" or "ranked".
+    note: str = ""  # Shown in the heading, in brackets.
+
+    def render(self) -> str:
+        lines = f"{self.start_line}-{self.end_line}" if self.end_line > self.start_line else str(self.start_line)
+        digest = f"digest={shown_guard(self.digest)}" if self.digest else ""
+        heading = " ".join(filter(None, ("###", lines, self.label, digest, self.note and f"[{self.note}]")))
+        return f"{heading}\n{self.content}\n"
+
+
+def file_heading(path: str, file_sha256: str) -> str:
+    return f"\n## {printable_path(path)} file={shown_guard(file_sha256)}\n"
+
+
+def printable_path(path: str) -> str:
+    """A line break in a file's name must not start a line of the answer."""
+    return path.replace("\n", "\\n").replace("\r", "\\r")
+
+
+def render_regions(regions: Iterable[Region]) -> str:
+    """Regions in the order given, under one heading for each run of a file."""
+    return "".join(
+        file_heading(*file) + "".join(region.render() for region in run)
+        for file, run in groupby(regions, lambda region: (region.path, region.file_sha256))
+    )

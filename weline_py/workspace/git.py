@@ -1,0 +1,36 @@
+"""Run git without running anything of the repository's."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from weline_py.errors import WelineError
+
+# A git hook that starts Weline exports these, and they would point every command at the hook's repository.
+_REPOSITORY_VARIABLES = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+)
+_INERT_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")
+_INERT_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+
+
+def try_git(folder: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    try:
+        return subprocess.run(
+            ["git", "-C", str(folder), *_INERT_SETTINGS, *arguments],
+            input=stdin,
+            capture_output=True,
+            env=environment | _INERT_ENVIRONMENT,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise WelineError("GIT_MISSING", "git is not on PATH. Install git 2.31 or later.") from error
+
+
+def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    done = try_git(folder, *arguments, stdin=stdin)
+    if done.returncode:
+        reason = done.stderr.decode("utf-8", "replace").strip()
+        raise WelineError("GIT_FAILED", f"`git {arguments[0]}` failed in {folder}: {reason}")
+    return done.stdout

@@ -1,0 +1,61 @@
+"""Find a work tree, and say what it is."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from weline_py.errors import WelineError
+from weline_py.workspace.git import try_git
+
+_REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]*@)?([^:/]*)(?::\d+(?=/))?[:/]+(.*?)(?:\.git)?/*")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path  # The real path, links resolved.
+    git_dir: Path
+    common_dir: Path
+
+    @cached_property
+    def key(self) -> str:
+        """Names this work tree's index, journal and locks."""
+        return hashlib.sha256(os.fsencode(self.root)).hexdigest()[:32]
+
+    @cached_property
+    def project_id(self) -> str:
+        url = try_git(self.root, "config", "--get", "remote.origin.url").stdout.decode("utf-8", "replace").strip()
+        match = _REMOTE.fullmatch(url)
+        remote = f"{match[1]}/{match[2]}".lower() if match else ""
+        root_hash = hashlib.sha256(os.fsencode(self.root)).hexdigest()
+        return "repo:sha256:" + hashlib.sha256(f"{remote}\nsha256:{root_hash}".encode()).hexdigest()
+
+    def head(self) -> str | None:
+        """The commit that is checked out; None before the first one."""
+        return try_git(self.root, "rev-parse", "--quiet", "--verify", "HEAD").stdout.decode().strip() or None
+
+    def hooks_dir(self) -> Path:
+        """Where git looks for hooks now. `core.hooksPath` can put that inside the work tree."""
+        answer = try_git(self.root, "rev-parse", "--git-path", "hooks").stdout
+        return (self.root / os.fsdecode(answer.removesuffix(b"\n") or b".git/hooks")).resolve()
+
+
+def open_workspace(place: Path | str) -> Workspace:
+    """The work tree that holds `place`, a folder or a file."""
+    folder = Path(os.path.expanduser(place))
+    if os.path.isfile(folder):
+        folder = folder.parent
+    if not os.path.isdir(folder):
+        raise WelineError("REPOSITORY_NOT_FOUND", f"{place} does not exist. Pass a folder in a git work tree.")
+    done = try_git(folder, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+    if done.returncode:
+        reason = done.stderr.decode("utf-8", "replace").strip().removeprefix("fatal: ")
+        raise WelineError(
+            "NOT_A_REPOSITORY",
+            f"{folder.absolute()} is not in a git work tree. Pass `repository`, or run `git init` there. "
+            f"Git says: {reason}",
+        )
+    root, git_dir, common_dir = (Path(os.fsdecode(line)).resolve() for line in done.stdout.splitlines())
+    return Workspace(root, git_dir, common_dir)
