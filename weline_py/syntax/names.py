@@ -113,7 +113,8 @@ def matching_symbols(spelling: Spelling, path: str, outline: Outline) -> list[tu
     found = [
         (fit, position)
         for position, symbol in enumerate(outline.symbols)
-        if (symbol.kind == "section" or symbol.name.casefold() in names) and (fit := spelling.fit(path, outline, symbol))
+        if (symbol.kind == "section" or symbol.name.casefold() in names)
+        and (fit := spelling.fit(path, outline, symbol))
     ]
     if spelling.ordinal is None or not found:
         return found

@@ -1,0 +1,70 @@
+"""The `files` table in memory, kept level with what any process has stored."""
+
+from array import array
+from collections import defaultdict
+from typing import NamedTuple
+
+from weline_py.index.database import Database
+
+
+class FileRecord(NamedTuple):
+    id: int
+    path: str
+    stamp: int
+    size: int
+    hash: str
+    skipped: str | None
+    language: str
+    symbol_count: int
+
+
+class Catalog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._origin = (-1, -1)
+        self._clear()
+
+    def _clear(self) -> None:
+        self.revision = -1
+        self.records: dict[str, FileRecord] = {}  # Skipped files too.
+        self.indexed: dict[int, FileRecord] = {}
+        self.by_file_name: defaultdict[str, set[str]] = defaultdict(set)
+        self.sizes = array("I")  # By file id; 0 for a file that is not indexed.
+        self.pins: set[str] = set()
+
+    def sync(self) -> None:
+        with self._database.lock:
+            counters = dict(self._database.rows("SELECT key, value FROM meta WHERE key IN ('revision', 'removals')"))
+            generation = self._database.generation
+            if generation != self._origin[0]:
+                self._clear()
+            elif counters["removals"] != self._origin[1]:
+                self._drop_removed()
+            self._origin = (generation, counters["removals"])
+            if counters["revision"] != self.revision:
+                changed = f"SELECT {', '.join(FileRecord._fields)} FROM files WHERE revision > ?"
+                for row in self._database.rows(changed, [self.revision]):
+                    self._put(FileRecord._make(row))
+                self.pins = {path for (path,) in self._database.rows("SELECT path FROM pins")}
+                self.revision = counters["revision"]
+
+    def _drop_removed(self) -> None:
+        stored = {path for (path,) in self._database.rows("SELECT path FROM files")}
+        for path in self.records.keys() - stored:
+            self._drop(path)
+
+    def _drop(self, path: str) -> None:
+        record = self.records.pop(path, None)
+        if record and self.indexed.get(record.id) == record:
+            del self.indexed[record.id]
+            self.sizes[record.id] = 0
+        self.by_file_name[path.rpartition("/")[2]].discard(path)
+
+    def _put(self, record: FileRecord) -> None:
+        self._drop(record.path)
+        self.records[record.path] = record
+        if not record.skipped:
+            self.indexed[record.id] = record
+            self.by_file_name[record.path.rpartition("/")[2]].add(record.path)
+            self.sizes.extend([0] * (record.id + 1 - len(self.sizes)))
+            self.sizes[record.id] = record.size

@@ -1,0 +1,134 @@
+"""Open `project.sqlite`, and start it anew when it is damaged or was made by other code."""
+
+import os
+import sqlite3
+import threading
+import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from weline_py.index.terms import stemmer_version
+from weline_py.storage import exclusive, open_database, transaction
+
+_PACKAGE = Path(__file__).parents[1]
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether the error means that the stored index cannot be trusted."""
+    if isinstance(error, sqlite3.DatabaseError):
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        return code in _DAMAGE_CODES or "no such table" in str(error)
+    return isinstance(error, zlib.error)
+
+
+@cache
+def _code_version() -> str:
+    """Changes with anything that decides what is stored, so that no release has to remember to say so."""
+    stored_by = ("chunks.py", "document.py", "extraction.py", "schema.sql", "terms.py")
+    sources = [_PACKAGE / "index" / name for name in stored_by] + [_PACKAGE / "workspace" / "exclusions.py"]
+    sources += sorted(path for pattern in ("*.py", "*/*.scm") for path in (_PACKAGE / "syntax").glob(pattern))
+    digest = xxhash.xxh3_64(f"{unicodedata.unidata_version} {stemmer_version()}".encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+class Database:
+    """One connection, shared by threads in turn."""
+
+    def __init__(self, folder: Path, root: Path, options: str) -> None:
+        self.path = folder / "project.sqlite"
+        self.lock = threading.RLock()
+        self.generation = 0  # Counts the times that the file was opened: what was cached from an earlier one is void.
+        self._root = root
+        self._options = options
+        self._connection: sqlite3.Connection | None = None
+        self._inode = 0
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self.lock:
+            return self._connected().execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def meta(self, key: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE key = ?", [key])
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self.lock, transaction(connection := self._connected()):
+            yield connection
+
+    def follow_replacement(self) -> None:
+        """Let go of a file that the user or another process has deleted."""
+        with self.lock:
+            if self._connection is not None and self._inode != self._inode_on_disk():
+                self.close()
+
+    def discard(self) -> None:
+        with self.lock, exclusive(self.path.with_name("open.lock")):
+            if self._inode == self._inode_on_disk():
+                self._delete()
+            self.close()
+
+    def close(self) -> None:
+        with self.lock:
+            if self._connection is not None:
+                self._connection.close()
+                self._connection = None
+
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None:
+            with exclusive(self.path.with_name("open.lock")):
+                self._connection = self._open_current() or self._create()
+                self._inode = self._inode_on_disk()
+            self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._connection.execute("PRAGMA journal_size_limit = 4194304")
+            self.generation += 1
+        return self._connection
+
+    def _version(self) -> str:
+        return f"{_code_version()} {self._options}"
+
+    def _open_current(self) -> sqlite3.Connection | None:
+        if not self.path.exists():
+            return None
+        connection = None
+        try:
+            connection = open_database(self.path)
+            if connection.execute("SELECT value FROM meta WHERE key = 'version'").fetchone() == (self._version(),):
+                return connection
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        if connection is not None:
+            connection.close()
+        return None
+
+    def _create(self) -> sqlite3.Connection:
+        self._delete()
+        connection = open_database(self.path)
+        connection.executescript("BEGIN;" + Path(__file__).with_name("schema.sql").read_text("utf-8"))
+        facts = {"version": self._version(), "root": os.fsencode(self._root), "revision": 0, "removals": 0}
+        connection.executemany("INSERT INTO meta VALUES (?, ?)", facts.items())
+        connection.execute("COMMIT")
+        return connection
+
+    def _delete(self) -> None:
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _inode_on_disk(self) -> int:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return 0

@@ -1,0 +1,88 @@
+"""One file in the form that the database stores."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from operator import attrgetter
+
+import xxhash
+
+from weline_py.index.chunks import chunk_file
+from weline_py.index.terms import text_terms, words_of
+from weline_py.syntax.model import Import, Outline, Reference, Symbol
+
+# The first letter of a token in the `names` table says what the file does with the name.
+PATH_TERM, NAME_TERM, DEFINES = "p", "n", "d"
+REFERS = {"call": "c", "inherit": "h", "import": "i", "use": "u"}
+_DOC_LANGUAGES = ("markdown", "rst")
+_symbol_fields = attrgetter(*Symbol.__slots__)
+_import_fields = attrgetter(*Import.__slots__)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    language: str
+    symbol_count: int
+    content: bytes
+    outline: bytes
+    chunks: bytes
+    search: "SearchText"
+
+
+@dataclass(frozen=True, slots=True)
+class SearchText:
+    """What the FTS tables are given. They keep no copy, so removing a file means making this again, exactly."""
+
+    chunks: list[str]
+    names: str
+    trigrams: str
+
+
+def make_document(path: str, data: bytes, outline: Outline) -> Document:
+    chunks, texts = chunk_file(data, outline)
+    search = SearchText(texts, _name_tokens(path, outline), _trigram_text(path, data, outline))
+    content = zlib.compress(data, 3)
+    return Document(outline.language, len(outline.symbols), content, _pack(outline), chunks.pack(), search)
+
+
+def stored_search_text(path: str, content: bytes, packed_outline: bytes) -> SearchText:
+    data, outline = zlib.decompress(content), unpack_outline(packed_outline)
+    return SearchText(chunk_file(data, outline)[1], _name_tokens(path, outline), _trigram_text(path, data, outline))
+
+
+def name_token(relation: str, name: str) -> str:
+    """Hashed, because a name may hold characters that a tokenizer splits at: `empty?`, `operator+`."""
+    return relation + xxhash.xxh32_hexdigest(name.casefold().encode("utf-8", "replace"))
+
+
+def _name_tokens(path: str, outline: Outline) -> str:
+    names = {symbol.name for symbol in outline.symbols}
+    referred = {reference[:2] for reference in outline.references}
+    tokens = {PATH_TERM + term for term in text_terms(path)}
+    tokens.update(NAME_TERM + term for term in text_terms(" ".join(names)))
+    tokens.update(name_token(DEFINES, name) for name in names)
+    tokens.update(name_token(REFERS[kind], name) for name, kind in referred)
+    return " ".join(tokens)
+
+
+def _trigram_text(path: str, data: bytes, outline: Outline) -> str:
+    words = dict.fromkeys([path, *(symbol.name for symbol in outline.symbols)])
+    prose = dict.fromkeys(words_of(data)) if outline.language in _DOC_LANGUAGES else ()
+    return " ".join([*words, b" ".join(prose).decode("utf-8", "replace")])
+
+
+def _pack(outline: Outline) -> bytes:
+    symbols, imports = list(map(_symbol_fields, outline.symbols)), list(map(_import_fields, outline.imports))
+    fields = (outline.language, outline.namespace, symbols, outline.references, imports)
+    return zlib.compress(json.dumps(fields, separators=(",", ":"), check_circular=False).encode(), 1)
+
+
+def unpack_outline(blob: bytes) -> Outline:
+    language, namespace, symbols, references, imports = json.loads(zlib.decompress(blob))
+    return Outline(
+        language,
+        namespace,
+        tuple(Symbol(*fields) for fields in symbols),
+        tuple(map(Reference._make, references)),
+        tuple(Import(*fields) for fields in imports),
+    )

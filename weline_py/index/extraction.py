@@ -1,0 +1,78 @@
+"""Read one file from disk, and make what the index stores of it."""
+
+import os
+import stat
+import time
+from dataclasses import dataclass
+
+import xxhash
+
+from weline_py.index.document import Document, make_document
+from weline_py.syntax.model import Outline
+from weline_py.workspace.exclusions import NOT_A_FILE, TOO_LARGE, excluded_by_content
+
+UNSETTLED = 0  # A stamp that matches no file, so that the next check reads the file again.
+_SECOND = 1_000_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    path: str
+    known_hash: str = ""
+    asked_for: bool = False
+    parse: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    """With neither a document nor a reason to skip, the bytes are those already stored, and only the stamp is new."""
+
+    path: str
+    stamp: int
+    size: int = 0
+    hash: str = ""
+    skipped: str | None = None
+    document: Document | None = None
+
+
+def stamp_of(status: os.stat_result) -> int:
+    # ctime and inode catch a change that keeps both size and mtime.
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def content_hash(data: bytes) -> str:
+    return xxhash.xxh3_64_hexdigest(data)
+
+
+def extract(root: str, job: Job, max_bytes: int) -> Extracted:
+    absolute = os.path.join(root, *job.path.split("/"))
+    stamp = UNSETTLED
+    try:
+        status = os.lstat(absolute)
+        stamp = stamp_of(status) if _settled(status) else UNSETTLED
+        if not stat.S_ISREG(status.st_mode) or os.path.realpath(absolute) != absolute:
+            return Extracted(job.path, stamp, skipped=NOT_A_FILE)
+        if status.st_size > max_bytes:
+            return Extracted(job.path, stamp, status.st_size, skipped=TOO_LARGE)
+        with open(absolute, "rb") as file:
+            data = file.read()
+    except OSError as error:
+        return Extracted(job.path, stamp if isinstance(error, PermissionError) else UNSETTLED, skipped="unreadable")
+    if reason := excluded_by_content(job.path, data, asked_for=job.asked_for):
+        return Extracted(job.path, stamp, len(data), skipped=reason)
+    digest = content_hash(data)
+    if digest == job.known_hash:
+        return Extracted(job.path, stamp, len(data), digest)
+    return Extracted(job.path, stamp, len(data), digest, document=make_document(job.path, data, _outline(job, data)))
+
+
+def _outline(job: Job, data: bytes) -> Outline:
+    from weline_py.syntax.outline import outline
+
+    return outline(job.path, data) if job.parse else Outline("text")
+
+
+def _settled(status: os.stat_result) -> bool:
+    """A file that is written again within one tick of the file system's clock keeps its stamp."""
+    tick = _SECOND // 25 if status.st_ctime_ns % _SECOND else 2 * _SECOND
+    return abs(time.time_ns() - status.st_ctime_ns) > tick

@@ -1,0 +1,219 @@
+"""What the rest of Weline asks of the index."""
+
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from weline_py.config import Settings
+from weline_py.index.catalog import Catalog, FileRecord
+from weline_py.index.chunks import CHUNK_BITS, Chunks
+from weline_py.index.database import Database
+from weline_py.index.document import DEFINES, REFERS, name_token, unpack_outline
+from weline_py.index.extraction import content_hash
+from weline_py.index.freshness import Scanner
+from weline_py.index.search import rows_with, trigrams_of
+from weline_py.index.terms import whole_terms
+from weline_py.index.updater import Progress, Updater
+from weline_py.syntax.model import Outline, ReferenceKind, Symbol
+from weline_py.syntax.names import Spelling, closest, handles, matching_symbols, symbol_uid
+from weline_py.workspace import Workspace
+from weline_py.workspace.exclusions import SECRET
+from weline_py.workspace.policy import PathPolicy
+
+_CACHED_OUTLINES = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    path: str
+    position: int  # In the file's `Outline.symbols`.
+    symbol: Symbol
+
+
+@dataclass(frozen=True, slots=True)
+class IndexStatus:
+    files: int
+    pending: int
+    revision: int
+
+    @property
+    def complete(self) -> bool:
+        return not self.pending
+
+
+@dataclass(frozen=True, slots=True)
+class IndexSummary:
+    files: int
+    symbols: int
+    text_bytes: int
+    disk_bytes: int
+    languages: dict[str, int]
+    skipped: dict[str, str]
+
+
+class Index:
+    """Safe to share between threads. Lookups answer as of the last `refresh` or `refresh_paths`."""
+
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self.workspace = workspace
+        self.policy = PathPolicy(workspace, settings)
+        max_bytes = settings.index.max_file_bytes
+        self._read_limit = max(max_bytes, settings.editing.max_file_bytes)
+        self.database = Database(settings.data_dir / "indexes" / workspace.key, workspace.root, str(max_bytes))
+        self.catalog = Catalog(self.database)
+        self._scanner = Scanner(workspace, settings.index, self.catalog, str(settings.data_dir))
+        self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)
+        self._stored_outline = lru_cache(_CACHED_OUTLINES)(self._load_outline)
+
+    @property
+    def revision(self) -> int:
+        """Differs after any change to what is stored, a rebuild included."""
+        return (max(self.database.generation - 1, 0) << 32) + max(self.catalog.revision, 0)
+
+    def refresh(self, seconds: float | None = None, progress: Progress | None = None) -> IndexStatus:
+        """See every change in the work tree. After `seconds`, a long build goes on in the background."""
+        pending = self._updater.update(seconds, progress)
+        return IndexStatus(len(self.catalog.indexed), pending, self.revision)
+
+    def refresh_paths(self, paths: Iterable[str]) -> None:
+        """See changes to these files alone, without listing the work tree."""
+        self._updater.update_paths(p for p in paths if p in self.catalog.pins or not self._scanner.why_excluded(p))
+
+    def pin(self, paths: Iterable[str]) -> None:
+        """Index these files from now on, although they are ignored, vendored or generated."""
+        wanted = [p for p in paths if p not in self.catalog.pins and self._scanner.why_excluded(p) != SECRET]
+        if wanted:
+            self._updater.pin(wanted)
+
+    def close(self) -> None:
+        self._updater.stop()
+        self.database.close()
+
+    def summary(self) -> IndexSummary:
+        with self.database.lock:
+            self.catalog.sync()
+            files = list(self.catalog.indexed.values())
+            pages = self.database.value("PRAGMA page_count") * self.database.value("PRAGMA page_size")
+        languages = dict(Counter(file.language for file in files).most_common())
+        symbols, text_bytes = sum(file.symbol_count for file in files), sum(file.size for file in files)
+        return IndexSummary(len(files), symbols, text_bytes, pages, languages, self.skipped())
+
+    def skipped(self) -> dict[str, str]:
+        """The files of the work tree that are not indexed, each with the reason."""
+        with self.database.lock:
+            return self._scanner.excluded | {r.path: r.skipped for r in self.catalog.records.values() if r.skipped}
+
+    def paths(self) -> Collection[str]:
+        with self.database.lock:
+            return [record.path for record in self.catalog.indexed.values()]
+
+    def has(self, path: str) -> bool:
+        return self.record(path) is not None
+
+    def record(self, path: str) -> FileRecord | None:
+        record = self.catalog.records.get(path)
+        return record if record and not record.skipped else None
+
+    def paths_named(self, file_name: str) -> list[str]:
+        with self.database.lock:
+            return sorted(self.catalog.by_file_name.get(file_name, ()))
+
+    def read(self, path: str) -> bytes | None:
+        """From the disk, now."""
+        return self.policy.read(path, self._read_limit)
+
+    def content(self, path: str) -> bytes | None:
+        """As indexed."""
+        blob = self._blob("content", self.record(path))
+        return None if blob is None else zlib.decompress(blob)
+
+    def chunks(self, path: str) -> Chunks | None:
+        blob = self._blob("chunks", self.record(path))
+        return None if blob is None else Chunks.unpack(blob)
+
+    def outline(self, path: str) -> Outline | None:
+        record = self.record(path)
+        try:
+            return self._stored_outline(path, record.hash) if record else None
+        except LookupError:
+            return None
+
+    def outline_for(self, path: str, data: bytes) -> Outline:
+        """The outline of exactly these bytes: the stored one if it is theirs."""
+        record = self.record(path)
+        if record and record.hash == content_hash(data) and (stored := self.outline(path)):
+            return stored
+        from weline_py.syntax.outline import outline
+
+        return outline(path, data)
+
+    def files_with_word(self, name: str) -> list[str]:
+        """A superset of the files in which `name` stands as a whole word, in any case."""
+        terms = whole_terms(name)
+        return self._paths(rows_with(self.database, "words", terms), CHUNK_BITS) if terms else sorted(self.paths())
+
+    def files_resembling(self, text: str) -> list[str]:
+        """Files whose path, symbol names or prose hold every trigram of `text`."""
+        return self._paths(rows_with(self.database, "trigrams", trigrams_of(text)))
+
+    def files_defining(self, name: str) -> list[str]:
+        return self._paths(rows_with(self.database, "names", [name_token(DEFINES, name)]))
+
+    def files_referring(self, name: str, kinds: Sequence[ReferenceKind] | None = None) -> list[str]:
+        tokens = [name_token(REFERS[kind], name) for kind in kinds or REFERS]
+        return self._paths(rows_with(self.database, "names", tokens, any_of=True))
+
+    def definitions(self, name: str) -> list[Definition]:
+        """Every symbol with exactly this bare name."""
+        return [
+            Definition(path, position, symbol)
+            for path, outline in self._outlines(self.files_defining(name))
+            for position, symbol in enumerate(outline.symbols)
+            if symbol.name == name
+        ]
+
+    def find_symbols(self, spelling: str, *, every_scope: bool = False) -> list[Definition]:
+        """The symbols that a spelling names best. See `syntax.names`."""
+        parsed = Spelling.parse(spelling)
+        paths = {path for name in parsed.names for path in self.files_defining(name)}
+        if len(parsed.parts) > 1 and len(paths) > 20:
+            owner = parsed.parts[-2]
+            named = {path for path in paths if owner.casefold() in path.casefold()}
+            paths = named | paths.intersection(self.files_with_word(owner)) or paths
+        matches = (
+            (fit, Definition(path, position, outline.symbols[position]))
+            for path, outline in self._outlines(sorted(paths))
+            for fit, position in matching_symbols(parsed, path, outline)
+        )
+        return closest(matches, every_scope=every_scope)
+
+    def find_uid(self, uid: str) -> Definition | None:
+        """Slow: a uid is a hash of its file's path and its handle, so every outline may be read."""
+        for path, outline in self._outlines(self.paths()):
+            for position, (symbol, handle) in enumerate(zip(outline.symbols, handles(outline), strict=True)):
+                if symbol_uid(path, symbol.kind, handle) == uid:
+                    return Definition(path, position, symbol)
+        return None
+
+    def _outlines(self, paths: Iterable[str]) -> Iterable[tuple[str, Outline]]:
+        return ((path, outline) for path in paths if (outline := self.outline(path)))
+
+    def _paths(self, row_ids: str, shift: int = 0) -> list[str]:
+        file_ids = {int(row_id) >> shift for row_id in row_ids.split(",") if row_id}
+        return sorted(record.path for file_id in file_ids if (record := self.catalog.indexed.get(file_id)))
+
+    def _blob(self, column: str, record: FileRecord | None) -> bytes | None:
+        """None when another process has stored other bytes since the catalog was read."""
+        sql = f"SELECT {column} FROM files JOIN documents USING (id) WHERE id = ? AND hash = ?"
+        blob: bytes | None = self.database.value(sql, [record.id, record.hash]) if record else None
+        return blob
+
+    def _load_outline(self, path: str, digest: str) -> Outline:
+        record = self.record(path)
+        blob = self._blob("outline", record) if record and record.hash == digest else None
+        if blob is None:
+            # Raised and not returned, so that the cache does not keep it.
+            raise LookupError(path)
+        return unpack_outline(blob)

@@ -1,0 +1,94 @@
+"""Extract many files in child processes. Each exits when its pipe closes, so none outlives its parent."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from queue import SimpleQueue
+
+from weline_py.index.extraction import Extracted, Job, extract
+
+_BATCH_FILES = 48
+_MOST_WORKERS = 4
+# -P keeps the working directory, which may be a stranger's repository, off the import path.
+_COMMAND = [sys.executable, "-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as w; w.serve()"]
+
+
+class _Worker:
+    def __init__(self, root: str, max_bytes: int) -> None:
+        self._root = root
+        self._max_bytes = max_bytes
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def extract(self, jobs: Sequence[Job]) -> list[Extracted]:
+        try:
+            return self._ask(jobs)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+        # A grammar crashed on one of these files. Find which, and index that one as plain text.
+        if len(jobs) > 1:
+            return [result for job in jobs for result in self.extract([job])]
+        return [extract(self._root, replace(jobs[0], parse=False), self._max_bytes)]
+
+    def _ask(self, jobs: Sequence[Job]) -> list[Extracted]:
+        if self._process is None:
+            package_parent = str(Path(__file__).parents[2])
+            self._process = subprocess.Popen([*_COMMAND, package_parent], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self._process.stdin and self._process.stdout
+        pickle.dump((self._root, jobs, self._max_bytes), self._process.stdin)
+        self._process.stdin.flush()
+        results: list[Extracted] = pickle.load(self._process.stdout)
+        return results
+
+    def stop(self) -> None:
+        if self._process is not None:
+            with suppress(OSError), self._process:
+                self._process.kill()
+            self._process = None
+
+
+def extract_in_parallel(root: str, jobs: Sequence[Job], max_bytes: int) -> Iterator[list[Extracted]]:
+    """Batches of results in the order of `jobs`, with only a few in memory at a time."""
+    workers = [_Worker(root, max_bytes) for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))]
+    idle: SimpleQueue[_Worker] = SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def run(batch: Sequence[Job]) -> list[Extracted]:
+        worker = idle.get()
+        try:
+            return worker.extract(batch)
+        finally:
+            idle.put(worker)
+
+    pool = ThreadPoolExecutor(len(workers))
+    running: deque[Future[list[Extracted]]] = deque()
+    try:
+        for start in range(0, len(jobs), _BATCH_FILES):
+            running.append(pool.submit(run, jobs[start : start + _BATCH_FILES]))
+            if len(running) > 3 * len(workers):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.stop()
+
+
+def serve() -> None:
+    # Ctrl-C reaches the whole process group; dying of it would look like a grammar's crash.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            root, jobs, max_bytes = pickle.load(sys.stdin.buffer)
+            pickle.dump([extract(root, job, max_bytes) for job in jobs], sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+    os._exit(0)

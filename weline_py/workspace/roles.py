@@ -1,0 +1,41 @@
+"""What a file is for, by the conventions that most projects share."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+FileKind = Literal["code", "test", "doc", "config", "skill", "rule"]
+
+_TEST = re.compile(
+    r"(?i:(?:^|/)(?:tests?|__tests?__|specs?|testdata|test[-_]\w+|\w+[-_]tests?|__mocks__|__snapshots__|e2e)/)"
+    r"|(?:^|/)\w+(?:Test|\.Test)s?/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[._-](?:tests?|spec|test-d)\.\w+$|[a-z0-9]Tests?\.\w+$"
+)
+_RULE = re.compile(r"(?:^|/)(?:AGENTS\.md|CLAUDE\.md|\.cursorrules|copilot-instructions\.md|\.cursor/rules/.*)$")
+_DOC = re.compile(
+    r"\.(?:md|markdown|mdx|rst|adoc)$|(?:^|/)(?:docs?|documentation)/.*\.txt$"
+    r"|(?:^|/)(?:readme|changelog|changes|news|license|contributing|authors|install)(?:\.txt)?$",
+    re.IGNORECASE,
+)
+_CONFIG = re.compile(
+    r"\.(?:jsonc?|json5|ya?ml|toml|ini|cfg|conf|xml|properties|gradle(?:\.kts)?|cmake|neon|dist|csproj|gemspec|tf)$"
+    r"|(?:^|/)(?:\.[^/]+|[\w.]*Dockerfile[\w.]*|Makefile|Gemfile|CMakeLists\.txt|go\.mod|MANIFEST\.in"
+    r"|(?:requirements|constraints)[\w.-]*\.txt|[\w.-]+\.config\.[cm]?[jt]s)$"
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def kind_of(path: str) -> FileKind:
+    if path.rpartition("/")[2] == "SKILL.md":
+        return "skill"
+    if _RULE.search(path):
+        return "rule"
+    if _TEST.search(path):
+        return "test"
+    if _DOC.search(path):
+        return "doc"
+    return "config" if _CONFIG.search(path) else "code"
+
+
+def is_test(path: str) -> bool:
+    return kind_of(path) == "test"
