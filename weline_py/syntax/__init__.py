@@ -1,0 +1,1 @@
+"""Bytes in; symbols, references, sections and syntax errors out. Nothing here touches a file of the project."""

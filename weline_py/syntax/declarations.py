@@ -1,0 +1,101 @@
+"""From captured nodes to the definitions that count as symbols, each with its parent and its full name."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from tree_sitter import Node
+
+from weline_py.syntax.grammars.nodes import text
+from weline_py.syntax.grammars.record import Declared, Grammar
+from weline_py.syntax.model import SymbolKind
+from weline_py.syntax.namespaces import Namespaces
+
+Captures = Mapping[str, list[Node]]
+
+_KINDS: dict[str, SymbolKind] = {kind: kind for kind in get_args(SymbolKind)} | {"parameter": "property"}
+_VALUES = frozenset({"variable", "constant", "property"})
+_CALLABLES = frozenset({"function", "method"})
+_TYPES = frozenset({"class", "interface", "trait", "struct", "enum", "impl"})
+_MEMBER_KINDS: dict[SymbolKind, SymbolKind] = {"function": "method", "variable": "property"}
+_MAX_NAME_LENGTH = 200
+
+
+@dataclass(slots=True)
+class Definition:
+    declared: Declared
+    name: str
+    qualified_name: str
+    kind: SymbolKind
+    parent: int | None
+    shares_node: bool  # As `a` and `b` do in `a, b = pair`.
+
+
+def find_definitions(captures: Captures, grammar: Grammar, data: bytes, namespaces: Namespaces) -> list[Definition]:
+    """In the order of the file, parents first."""
+    definitions: list[Definition] = []
+    # For each node that is still open: its end, its innermost symbol, and whether its variables are local.
+    enclosing: list[tuple[int, int | None, bool]] = [(len(data) + 1, None, False)]
+    for start, end, capture, node in _outermost_first(captures):
+        while enclosing[-1][0] <= start:
+            enclosing.pop()
+        _, parent, local = enclosing[-1]
+        if capture == "scope":
+            enclosing.append((end, parent, True))
+            continue
+        if local and capture in _VALUES:
+            continue
+        found = _declared_by(node, _KINDS[capture], grammar, data)
+        if not found and node.child_by_field_name("body"):
+            enclosing.append((end, parent, local or capture in _CALLABLES))
+        holder = definitions[parent] if parent is not None else None
+        if capture == "parameter" and holder and holder.kind in _CALLABLES:
+            holder = definitions[holder.parent] if holder.parent is not None else None
+        for declared in found:
+            if local and declared.kind in _VALUES and capture != "parameter":
+                continue
+            name = declared.name or text(declared.name_node, data)
+            if not name or len(name) > _MAX_NAME_LENGTH or _repeats(declared, holder):
+                continue
+            prefix = holder.qualified_name if holder else namespaces.prefix_at(start)
+            qualified_name = ".".join(filter(None, (prefix, declared.owner, name)))
+            kind = _kind_in(holder, declared.kind, name)
+            shares_node = len(found) > 1 and declared.node == node
+            definitions.append(Definition(declared, name, qualified_name, kind, parent, shares_node))
+            if len(found) == 1:
+                enclosing.append((declared.node.end_byte, len(definitions) - 1, kind in _CALLABLES))
+    return definitions
+
+
+def _outermost_first(captures: Captures) -> Iterator[tuple[int, int, str, Node]]:
+    nodes = {
+        (node.start_byte, -node.end_byte, capture): node
+        for capture in (*_KINDS, "scope")
+        for node in captures.get(capture, ())
+    }
+    for key in sorted(nodes):
+        start, negative_end, capture = key
+        if start < -negative_end:
+            yield start, -negative_end, capture, nodes[key]
+
+
+def _declared_by(node: Node, kind: SymbolKind, grammar: Grammar, data: bytes) -> list[Declared]:
+    if declarer := grammar.declarers.get(node.type):
+        return list(declarer(node, kind, data))
+    name = node.child_by_field_name("name")
+    return [Declared(node, name, kind)] if name else []
+
+
+def _repeats(declared: Declared, holder: Definition | None) -> bool:
+    """Whether this is only the value of its holder, as the function is in `const f = function g() {}`."""
+    return (
+        holder is not None
+        and holder.declared.body is not None
+        and (holder.declared.body == declared.node.child_by_field_name("body"))
+    )
+
+
+def _kind_in(holder: Definition | None, kind: SymbolKind, name: str) -> SymbolKind:
+    if kind == "variable" and name.isupper():
+        return "constant"
+    return _MEMBER_KINDS.get(kind, kind) if holder and holder.kind in _TYPES else kind

@@ -1,0 +1,2 @@
+(field_definition) @property
+(class_heritage (_) @inherit)

@@ -1,0 +1,36 @@
+"""The structure of any file: symbols or sections, references and imports."""
+
+from functools import lru_cache
+
+from weline_py.syntax.code import CodeFile
+from weline_py.syntax.languages import language_of
+from weline_py.syntax.model import Outline, Preamble, Symbol
+from weline_py.syntax.parsing import parse
+from weline_py.syntax.sections import find_sections
+
+
+def outline(path: str, data: bytes) -> Outline:
+    """Empty for plain text, and for code that takes too long to parse."""
+    language = language_of(path, data)
+    if language in ("markdown", "rst"):
+        return Outline(language, symbols=find_sections(language, data))
+    code = _read_code(path, data)
+    return code.outline(language) if code else Outline(language)
+
+
+def preamble(path: str, data: bytes, symbol: Symbol) -> Preamble:
+    """The doc comment, decorators and `export` of a symbol from `outline(path, data)`.
+
+    No span takes in the indentation before it or the line ending after it, and no two overlap.
+    """
+    code = _recent_code(path, data)
+    return code.preamble(symbol.start_byte, symbol.name_byte) if code else Preamble(None, None, None)
+
+
+def _read_code(path: str, data: bytes) -> CodeFile | None:
+    parsed = parse(path, data)
+    return CodeFile(parsed, data) if parsed else None
+
+
+# An edit asks about many symbols of one file, in its old bytes and its new ones by turns.
+_recent_code = lru_cache(maxsize=2)(_read_code)

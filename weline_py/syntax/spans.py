@@ -1,0 +1,153 @@
+"""How far a symbol reaches beyond its node: wrappers, decorators, doc comment, indentation and the rest of its line."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from weline_py.syntax.declarations import Captures, Definition
+from weline_py.syntax.grammars.record import Grammar
+from weline_py.syntax.model import Preamble
+from weline_py.syntax.source import Source
+
+_BLANKS = re.compile(rb"\s*")
+_INDENT = re.compile(rb"[ \t]*")
+_TERMINATOR = re.compile(rb"[ \t]*(?:[;,][ \t]*)?")
+_EXPORT = re.compile(rb"export(?:\s+default\b)?(?=\s+[\w@/{(\[<'\"`$])")
+# Comments that speak of the whole file, or to a tool about a stretch of it.
+_NOT_DOC = re.compile(
+    rb"#!|//!|/\*!|///\s*<reference\b|//go:build\b|// \+build\b|//\s*#?(?:end)?region\b|// MARK:"
+    rb"|#\s*(?:frozen_string_literal|typed):"
+)
+_ENCODING = re.compile(rb"#.*?coding[:=]")
+
+
+class Extent(NamedTuple):
+    """A declaration with its wrappers, such as `export const ...;` around a variable."""
+
+    start: int
+    end: int
+    node: Node
+
+
+class Spans:
+    def __init__(self, source: Source, captures: Captures, grammar: Grammar) -> None:
+        self._source = source
+        self._data = source.data
+        self._wrappers = grammar.wrappers
+        self._comment_ends = self._ends_by_start(captures.get("comment", []))
+        self._decorator_ends = self._ends_by_start(captures.get("decorator", []))
+        self._comment_starts = {end: start for start, end in self._comment_ends.items()}
+        self._decorator_starts = {end: start for start, end in self._decorator_ends.items()}
+        self._comments = sorted(self._comment_ends)
+        self._only_children: dict[tuple[int, str], bool] = {}
+
+    def extent(self, definition: Definition) -> Extent:
+        node = definition.declared.node
+        while parent_types := self._wrappers.get(node.type):
+            parent = node.parent
+            if parent is None or parent.type not in parent_types or not self._holds_only(parent, node.type):
+                break
+            node = parent
+        start = node.start_byte
+        return Extent(start, max(start, self._source.skip_blanks_back(node.end_byte)), node)
+
+    def start(self, offset: int, floor: int) -> int:
+        """The start of the doc comment and decorators of the declaration at `offset`, not before `floor`."""
+        source, start, position, attached = self._source, offset, offset, True
+        while (end := source.skip_blanks_back(position)) > floor:
+            if (found := self._decorator_starts.get(end, -1)) >= floor:
+                start, attached = found, True
+            elif (found := self._comment_starts.get(end, -1)) >= floor:
+                attached = attached and self._documents(found, end, position, offset)
+                if attached:
+                    start = found
+            else:
+                break
+            position = found
+        return start
+
+    def with_indentation(self, offset: int) -> int:
+        line_start = self._source.line_start(offset)
+        return line_start if _skip(_INDENT, self._data, line_start) == offset else offset
+
+    def end(self, offset: int) -> int:
+        """The end of the line, when only a terminator, comments or blanks follow `offset`."""
+        line_end = self._source.line_end(self._source.line_of(offset))
+        position = _skip(_TERMINATOR, self._data, offset)
+        while position < line_end and position in self._comment_ends:
+            position = _skip(_TERMINATOR, self._data, self._comment_ends[position])
+        return line_end if position == line_end else offset
+
+    def after_decorators(self, offset: int) -> int:
+        while end := self._decorator_ends.get(offset) or self._comment_ends.get(offset):
+            offset = _skip(_BLANKS, self._data, end)
+        return offset
+
+    def without_comments(self, start: int, end: int) -> bytes:
+        comments = self._comments[bisect_left(self._comments, start) : bisect_left(self._comments, end)]
+        if not comments:
+            return self._data[start:end]
+        starts = [start, *(self._comment_ends[comment] for comment in comments)]
+        return b" ".join(self._data[first:last] for first, last in zip(starts, [*comments, end], strict=True))
+
+    def preamble(self, start: int, name_byte: int, *, exports: bool) -> Preamble:
+        comments: list[tuple[int, int]] = []
+        decorators: list[tuple[int, int]] = []
+        export = None
+        position = _skip(_BLANKS, self._data, start)
+        while position < name_byte:
+            if end := self._decorator_ends.get(position):
+                # Those after `export` cannot be moved apart from it.
+                if export:
+                    break
+                decorators.append((position, end))
+            elif end := self._comment_ends.get(position):
+                if export:
+                    break
+                comments.append((position, end))
+            elif exports and not export and (keywords := _EXPORT.match(self._data, position)):
+                export, end = keywords.span(), keywords.end()
+            else:
+                break
+            position = _skip(_BLANKS, self._data, end)
+        if decorators:
+            above = [comment for comment in comments if comment < decorators[0]]
+            comments = above or [comment for comment in comments if comment > decorators[-1]]
+        return Preamble(_hull(comments), _hull(decorators), export)
+
+    def _documents(self, start: int, end: int, following: int, declaration: int) -> bool:
+        """Whether a comment has its line to itself, directly above `following`."""
+        source, data = self._source, self._data
+        line_start = source.line_start(start)
+        if data.count(b"\n", end, following) > 1 or _skip(_INDENT, data, line_start) != start:
+            return False
+        if _NOT_DOC.match(data, start) or (source.line_of(start) <= 2 and _ENCODING.match(data, start, end)):
+            return False
+        # A line comment that is indented further ends the block above, or continues a trailing comment.
+        return data.startswith(b"/*", start) or start - line_start <= declaration - source.line_start(declaration)
+
+    def _holds_only(self, parent: Node, child_type: str) -> bool:
+        key = parent.id, child_type
+        if key not in self._only_children:
+            types = [child.type for child in parent.children]
+            # A group in parentheses keeps its members' spans apart from its own, even with one member.
+            self._only_children[key] = types.count(child_type) == 1 and ("(", child_type) not in pairwise(
+                kind for kind in types if kind != "comment"
+            )
+        return self._only_children[key]
+
+    def _ends_by_start(self, nodes: list[Node]) -> dict[int, int]:
+        trim = self._source.skip_blanks_back
+        return {start: end for node in nodes if (start := node.start_byte) < (end := trim(node.end_byte))}
+
+
+def _skip(pattern: re.Pattern[bytes], data: bytes, offset: int) -> int:
+    match = pattern.match(data, offset)
+    return match.end() if match else offset
+
+
+def _hull(spans: list[tuple[int, int]]) -> tuple[int, int] | None:
+    return (spans[0][0], spans[-1][1]) if spans else None

@@ -1,0 +1,65 @@
+"""From definitions to symbols, whose spans nest and never overlap."""
+
+from weline_py.syntax.declarations import Definition
+from weline_py.syntax.grammars.record import Grammar
+from weline_py.syntax.model import Symbol
+from weline_py.syntax.source import SIGNATURE_LENGTH, Source, one_line
+from weline_py.syntax.spans import Extent, Spans
+
+_SIGNATURE_BYTES = 10 * SIGNATURE_LENGTH  # Room for the indentation and comments that a signature leaves out.
+
+
+def place_symbols(definitions: list[Definition], spans: Spans, source: Source, grammar: Grammar) -> list[Symbol]:
+    symbols: list[Symbol] = []
+    floors: dict[int | None, int] = {None: source.line_starts[0]}  # Where the next child of each symbol may start.
+    positions: dict[int | None, int | None] = {None: None}
+    for number, definition in enumerate(definitions):
+        if definition.parent not in positions:
+            continue
+        parent = positions[definition.parent]
+        floor, ceiling = floors[parent], len(source.data) if parent is None else symbols[parent].end_byte
+        extent = spans.extent(definition)
+        name_start, name_end = definition.declared.name_node.byte_range
+        if name_start < floor or name_end > ceiling:
+            continue  # Only a tree with errors has such a name.
+        if definition.shares_node or extent.start < floor or extent.end > ceiling:
+            start, end = name_start, name_end
+        else:
+            start, end = spans.start(extent.start, floor), max(extent.end, name_end)
+        start, end = max(spans.with_indentation(start), floor), min(spans.end(end), ceiling)
+        positions[number] = len(symbols)
+        floors[parent], floors[len(symbols)] = end, max(start, extent.start)
+        symbols.append(
+            Symbol(
+                definition.name,
+                definition.qualified_name,
+                definition.kind,
+                _signature(definition, extent, spans, source, grammar),
+                parent,
+                start,
+                end,
+                source.line_of(start),
+                source.line_of(end - 1),
+                name_start,
+                source.line_of(name_start),
+            )
+        )
+    return symbols
+
+
+def _signature(definition: Definition, extent: Extent, spans: Spans, source: Source, grammar: Grammar) -> str:
+    """The declaration up to its body. Without a body: a function whole, anything else up to the end of a line."""
+    declared = definition.declared
+    body = declared.body or declared.node.child_by_field_name("body")
+    if body is None and grammar.bodies:
+        body = next((child for child in declared.node.children if child.type in grammar.bodies), None)
+    name_start = declared.name_node.start_byte
+    if body and body.start_byte > name_start:
+        end = body.start_byte
+    elif definition.kind in ("function", "method"):
+        end = extent.end
+    else:
+        end = min(extent.end, source.line_end(source.line_of(name_start)))
+    start = min(spans.after_decorators(extent.start), name_start)
+    header = spans.without_comments(start, min(end, start + _SIGNATURE_BYTES))
+    return one_line(header.rstrip(b" \t\r\n;:\\").decode(errors="replace"))
