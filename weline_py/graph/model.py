@@ -1,0 +1,45 @@
+"""What the graph says about symbols and files. Bytes count from 0, end excluded; lines from 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+OccurrenceKind = Literal[
+    "definition", "override", "import", "call", "inherit", "reference", "comment", "string", "text"
+]
+# One word that stands for two things. The symbol is either the `key` of `{foo: foo}`, or its `value`.
+Shorthand = Literal["key", "value"]
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    """One place where a symbol's name stands as a whole word."""
+
+    path: str
+    line: int
+    start_byte: int
+    end_byte: int
+    kind: OccurrenceKind
+    certain: bool  # False: it matches by name only. A mention is never certain.
+    shorthand: Shorthand | None = None
+    aliased: bool = False  # The word is an import's alias for the symbol, which a rename leaves alone.
+
+    @property
+    def is_mention(self) -> bool:
+        return self.kind in ("comment", "string", "text")
+
+
+@dataclass(frozen=True, slots=True)
+class Uses:
+    """Both lists are in the order of path and offset."""
+
+    occurrences: tuple[Occurrence, ...]
+    unrelated: tuple[Occurrence, ...]  # The same word, where it provably means something else.
+    contents: Mapping[str, bytes]  # The bytes that the offsets of `occurrences` refer to.
+    unresolved: tuple[str, ...] = ()  # Files whose occurrences are by name only, because time ran out.
+    unread: tuple[str, ...] = ()  # Files that may hold the name, but were not searched.
+
+    @property
+    def complete(self) -> bool:
+        """Whether every indexed file that may hold the name was searched."""
+        return not self.unread

@@ -1,0 +1,12 @@
+"""What a rename writes."""
+
+from weline_py.graph.model import Occurrence
+
+
+def rename_text(occurrence: Occurrence, old: str, new: str) -> str:
+    """The text that takes the place of the occurrence's bytes."""
+    if occurrence.shorthand == "key":
+        return f"{new}: {old}"
+    if occurrence.shorthand == "value":
+        return f"{old}: {new}"
+    return new
