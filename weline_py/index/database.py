@@ -33,7 +33,10 @@ def _code_version() -> str:
     """Changes with anything that decides what is stored, so that no release has to remember to say so."""
     stored_by = ("chunks.py", "document.py", "extraction.py", "schema.sql", "terms.py")
     sources = [_PACKAGE / "index" / name for name in stored_by] + [_PACKAGE / "workspace" / "exclusions.py"]
-    sources += sorted(path for pattern in ("*.py", "*/*.scm") for path in (_PACKAGE / "syntax").glob(pattern))
+    syntax = _PACKAGE / "syntax"
+    for path in sorted([*syntax.rglob("*.py"), *syntax.rglob("*.scm")]):
+        if not path.relative_to(syntax).parts[0].startswith(("checks", "sites")):
+            sources.append(path)
     digest = xxhash.xxh3_64(f"{unicodedata.unidata_version} {stemmer_version()}".encode())
     for source in sources:
         digest.update(source.read_bytes())

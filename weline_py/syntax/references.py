@@ -1,6 +1,6 @@
 """The names that each symbol refers to."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from weline_py.syntax.declarations import Captures
@@ -27,6 +27,11 @@ def find_references(
     for symbol in symbols:
         if symbol.kind != "impl":
             places.pop(symbol.name_byte, None)
+    if paths := captures.get("path"):
+        starts = sorted(places)
+        for path in paths:
+            for start in starts[bisect_left(starts, path.start_byte) : bisect_left(starts, path.end_byte)]:
+                places.pop(start, None)
 
     offsets, owners = _owners(symbols)
     found: dict[tuple[bytes, ReferenceKind, int | None], None] = {}

@@ -54,7 +54,7 @@ def _signature(definition: Definition, extent: Extent, spans: Spans, source: Sou
     if body is None and grammar.bodies:
         body = next((child for child in declared.node.children if child.type in grammar.bodies), None)
     name_start = declared.name_node.start_byte
-    if body and body.start_byte > name_start:
+    if body:
         end = body.start_byte
     elif definition.kind in ("function", "method"):
         end = extent.end
@@ -62,4 +62,6 @@ def _signature(definition: Definition, extent: Extent, spans: Spans, source: Sou
         end = min(extent.end, source.line_end(source.line_of(name_start)))
     start = min(spans.after_decorators(extent.start), name_start)
     header = spans.without_comments(start, min(end, start + _SIGNATURE_BYTES))
-    return one_line(header.rstrip(b" \t\r\n;:\\").decode(errors="replace"))
+    if body and end < name_start:  # As in C's `typedef struct {...} name`.
+        header += b" {...} " + definition.name.encode()
+    return one_line(header.rstrip(b" \t\r\n;:\\").removesuffix(b" =").decode(errors="replace"))

@@ -1,13 +1,16 @@
 """A language is a query file, `NAME.scm`, and a record, `GRAMMAR` in `NAME.py`. Each is loaded once, on first use.
 
-A query has one capture in each pattern:
+A query captures:
 
 - a symbol kind, such as `@class`, on a declaration. Its `name` field names it, unless the record has a declarer;
 - `@parameter` on a constructor's parameter that is also a property;
 - `@scope` on a function without a name, whose variables are local;
 - `@call`, `@inherit` or `@use` on a name, or on a node from which the record's `name_paths` lead to one;
 - `@import` on a node for the record's `read_imports`;
+- `@path` on a stretch whose names are not references, such as the path of a package;
 - `@namespace`, `@comment` and `@decorator`.
+
+A pattern with children costs far more to compile and to run than a bare node type, so prefer `name_paths`.
 """
 
 from functools import cache

@@ -47,6 +47,12 @@ def imported(
     return Import(module, name, alias or None, first_row + 1, last_line, reexport)
 
 
+def imported_from_path(statement: Node, path: str, alias: str | None = None, separator: str = ".") -> Import:
+    """The import of `a.b.C`, which is the name `C` from the module `a.b`."""
+    module, _, name = path.rpartition(separator)
+    return imported(statement, module, name, alias) if module else imported(statement, name, None, alias)
+
+
 def named_by_child(*types: str) -> Declarer:
     """A declarer for nodes whose name is their first child of one of these types."""
 

@@ -31,7 +31,7 @@ class Grammar:
     read_imports: ImportReader
     # The types of the nodes that are a bare name.
     names: frozenset[str]
-    # From a compound node towards its bare name: a field, or the position of a named child.
+    # From a compound node towards its bare name: a field, or the position of a named child (not type arguments).
     name_paths: Mapping[str, str | int] = field(default_factory=dict)
     # Nodes under `@use` of which every part is a use, such as the union `A | B`.
     name_lists: frozenset[str] = frozenset()
@@ -51,7 +51,8 @@ class Grammar:
             if isinstance(step, str):
                 node = node.child_by_field_name(step)
             elif step is not None and node.named_child_count:
-                node = node.named_children[step]
+                parts = node.named_children
+                node = parts[-2] if parts[step].type == "type_arguments" and len(parts) > 1 else parts[step]
             else:
                 return None
         return node

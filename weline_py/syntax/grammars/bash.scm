@@ -1,0 +1,5 @@
+(function_definition) @function
+(variable_assignment) @variable
+(command_name) @call
+(command) @import
+(comment) @comment

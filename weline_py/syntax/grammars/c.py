@@ -1,0 +1,97 @@
+"""C. The record of C++ extends this one."""
+
+from collections.abc import Iterator
+
+import tree_sitter_c
+from tree_sitter import Node
+
+from weline_py.syntax.grammars.nodes import field_text, imported, text
+from weline_py.syntax.grammars.record import Declared, Grammar
+from weline_py.syntax.model import Import, SymbolKind
+
+SPECIFIERS: dict[str, SymbolKind] = {
+    "struct_specifier": "struct",
+    "union_specifier": "struct",
+    "enum_specifier": "enum",
+    "class_specifier": "class",
+}
+_NOT_DECLARATORS = frozenset({"attribute_declaration", "ms_call_modifier", "comment"})
+
+
+def _declared_name(declarator: Node) -> tuple[Node, bool]:
+    """The name inside a declarator, and whether it is a function: `*f(int)` is one, and `(*f)(int)` is not."""
+    is_function = False
+    while declarator.type.endswith("_declarator"):
+        if declarator.type not in ("parenthesized_declarator", "attributed_declarator"):
+            is_function = declarator.type == "function_declarator"
+        parts = (part for part in declarator.named_children if part.type not in _NOT_DECLARATORS)
+        inner = declarator.child_by_field_name("declarator") or next(parts, None)
+        if inner is None:
+            break
+        declarator = inner
+    return declarator, is_function
+
+
+def _declare(node: Node, name: Node, kind: SymbolKind, data: bytes, body: Node | None = None) -> Declared:
+    """Takes the owner from a name such as `Cart<T>::total`."""
+    owners = []
+    while name.type in ("qualified_identifier", "template_type", "template_function", "template_method"):
+        if scope := name.child_by_field_name("scope"):
+            owners.append(text(scope.child_by_field_name("name") or scope, data))
+        inner = name.child_by_field_name("name")
+        if inner is None:
+            break
+        name = inner
+    spelling = None
+    if name.type == "operator_cast":
+        kind, spelling = "function", " ".join(text(name, data).partition("(")[0].split())
+    return Declared(node, name, "method" if owners and kind == "function" else kind, spelling, ".".join(owners), body)
+
+
+def _declaration(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    for declarator in node.children_by_field_name("declarator"):
+        name, is_function = _declared_name(declarator)
+        yield _declare(node, name, "function" if is_function else kind, data)
+
+
+def _specifier(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    name = node.child_by_field_name("name")
+    if name and node.child_by_field_name("body"):
+        yield _declare(node, name, kind, data)
+
+
+def _typedef(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    """A `typedef` with a body is that struct or enum, under its first name."""
+    names = [_declared_name(declarator)[0] for declarator in node.children_by_field_name("declarator")]
+    specifier = node.child_by_field_name("type")
+    if names and specifier and (body := specifier.child_by_field_name("body")):
+        yield _declare(node, names[0], SPECIFIERS.get(specifier.type, kind), data, body)
+    else:
+        yield from (_declare(node, name, kind, data) for name in names)
+
+
+def _tag(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    """The `a` of `typedef struct a {...} b`."""
+    typedef = node.parent.parent if node.parent else None
+    if typedef and field_text(typedef, "declarator", data) != text(node, data):
+        yield Declared(node, node, kind)
+
+
+def read_include(node: Node, data: bytes) -> Iterator[Import]:
+    yield imported(node, field_text(node, "path", data).strip('"<>'))
+
+
+GRAMMAR = Grammar(
+    load=tree_sitter_c.language,
+    queries=("c",),
+    read_imports=read_include,
+    names=frozenset({"identifier", "field_identifier", "type_identifier"}),
+    name_paths={"call_expression": "function", "field_expression": "field"},
+    declarers={
+        "type_definition": _typedef,
+        "type_identifier": _tag,
+        **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
+        **dict.fromkeys(SPECIFIERS, _specifier),
+    },
+    wrappers=dict.fromkeys(("function_definition", "declaration"), ("linkage_specification",)),
+)

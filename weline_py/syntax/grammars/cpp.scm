@@ -1,0 +1,10 @@
+(namespace_definition) @namespace
+(class_specifier) @class
+[(alias_declaration) (concept_definition)] @type
+(lambda_expression) @scope
+
+(new_expression) @call
+(base_class_clause (_) @inherit)
+((namespace_identifier) @use (#match? @use "^[A-Z]"))
+
+(using_declaration) @import @path

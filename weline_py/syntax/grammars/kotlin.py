@@ -1,0 +1,70 @@
+"""Kotlin."""
+
+from collections.abc import Iterator
+
+import tree_sitter_kotlin
+from tree_sitter import Node
+
+from weline_py.syntax.grammars.nodes import child, children, imported_from_path, named_by_child, text
+from weline_py.syntax.grammars.record import Declared, Grammar
+from weline_py.syntax.model import Import, SymbolKind
+
+
+def _class(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    if child(node, "interface"):
+        kind = "interface"
+    elif any(text(modifier, data) == "enum" for modifier in children(child(node, "modifiers"), "class_modifier")):
+        kind = "enum"
+    if name := node.child_by_field_name("name"):
+        yield Declared(node, name, kind)
+
+
+def _receiver(node: Node, name: Node, data: bytes) -> str:
+    """The `Cart` of `fun Cart.isEmpty()`."""
+    receiver = child(node, "user_type", "nullable_type")
+    return text(GRAMMAR.bare_name(receiver), data) if receiver and receiver.start_byte < name.start_byte else ""
+
+
+def _function(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    if name := node.child_by_field_name("name"):
+        owner = _receiver(node, name, data)
+        yield Declared(node, name, "method" if owner else kind, owner=owner)
+
+
+def _property(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    if name := child(child(node, "variable_declaration"), "identifier"):
+        yield Declared(node, name, kind, owner=_receiver(node, name, data))
+
+
+def _parameter(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
+    if child(node, "val", "var") and (name := child(node, "identifier")):
+        yield Declared(node, name, kind)
+
+
+def _imports(node: Node, data: bytes) -> Iterator[Import]:
+    if path := text(child(node, "qualified_identifier"), data):
+        alias = text(child(node, "identifier"), data)
+        yield imported_from_path(node, f"{path}.*" if child(node, "*") else path, alias)
+
+
+_FIRST = ("call_expression", "delegation_specifier", "constructor_invocation", "explicit_delegation", "nullable_type")
+
+GRAMMAR: Grammar = Grammar(
+    load=tree_sitter_kotlin.language,
+    queries=("kotlin",),
+    read_imports=_imports,
+    names=frozenset({"identifier"}),
+    name_paths={
+        **dict.fromkeys(_FIRST, 0),
+        **dict.fromkeys(("navigation_expression", "callable_reference", "user_type"), -1),
+    },
+    declarers={
+        "class_declaration": _class,
+        "function_declaration": _function,
+        "property_declaration": _property,
+        "class_parameter": _parameter,
+        "secondary_constructor": named_by_child("constructor"),
+        **dict.fromkeys(("type_alias", "enum_entry"), named_by_child("identifier")),
+    },
+    bodies=frozenset({"class_body", "enum_class_body", "function_body", "block"}),
+)
