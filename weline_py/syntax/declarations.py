@@ -54,11 +54,12 @@ def find_definitions(captures: Captures, grammar: Grammar, data: bytes, namespac
         for declared in found:
             if local and declared.kind in _VALUES and capture != "parameter":
                 continue
-            name = declared.name or text(declared.name_node, data)
-            if not name or len(name) > _MAX_NAME_LENGTH or _repeats(declared, holder):
+            name = declared.name or text(declared.name_node, data).strip("`")
+            own_name = f"{declared.owner}.{name}" if declared.owner else name
+            if not name or len(own_name) > _MAX_NAME_LENGTH or "\n" in own_name or _repeats(declared, holder):
                 continue
             prefix = holder.qualified_name if holder else namespaces.prefix_at(start)
-            qualified_name = ".".join(filter(None, (prefix, declared.owner, name)))
+            qualified_name = f"{prefix}.{own_name}" if prefix else own_name
             kind = _kind_in(holder, declared.kind, name)
             shares_node = len(found) > 1 and declared.node == node
             definitions.append(Definition(declared, name, qualified_name, kind, parent, shares_node))
@@ -70,8 +71,9 @@ def find_definitions(captures: Captures, grammar: Grammar, data: bytes, namespac
 def _outermost_first(captures: Captures) -> Iterator[tuple[int, int, str, Node]]:
     nodes = {
         (node.start_byte, -node.end_byte, capture): node
-        for capture in (*_KINDS, "scope")
-        for node in captures.get(capture, ())
+        for capture in captures
+        if capture in _KINDS or capture == "scope"
+        for node in captures[capture]
     }
     for key in sorted(nodes):
         start, negative_end, capture = key

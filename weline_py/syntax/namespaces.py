@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from os.path import commonprefix
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -31,7 +31,8 @@ class Namespaces:
             if node.child_by_field_name("body"):
                 enclosing.append((node.end_byte, path))
         self._close(enclosing, len(data))
-        self._shared = list(commonprefix(innermost))
+        levels = (set(level) for level in zip(*innermost, strict=False))
+        self._shared = [level.pop() for level in takewhile(lambda level: len(level) == 1, levels)]
         self.shared = ".".join(self._shared)
 
     def prefix_at(self, offset: int) -> str:

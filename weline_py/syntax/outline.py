@@ -7,6 +7,7 @@ from weline_py.syntax.languages import language_of
 from weline_py.syntax.model import Outline, Preamble, Symbol
 from weline_py.syntax.parsing import parse
 from weline_py.syntax.sections import find_sections
+from weline_py.syntax.simplify import simplified
 
 
 def outline(path: str, data: bytes) -> Outline:
@@ -28,7 +29,10 @@ def preamble(path: str, data: bytes, symbol: Symbol) -> Preamble:
 
 
 def _read_code(path: str, data: bytes) -> CodeFile | None:
-    parsed = parse(path, data)
+    language = language_of(path, data)
+    parsed = parse(path, simplified(language, data))
+    if language == "csharp" and parsed and parsed.tree.root_node.has_error:
+        parsed = parse(path, data)  # The branches of an `#if` may not be valid side by side.
     return CodeFile(parsed, data) if parsed else None
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 
 from weline_py.syntax.declarations import Captures
 from weline_py.syntax.grammars.nodes import leaves
@@ -16,14 +17,20 @@ def find_references(
     captures: Captures, grammar: Grammar, data: bytes, symbols: Sequence[Symbol], imported: dict[int, list[str]]
 ) -> tuple[Reference, ...]:
     """In the order of the file. `imported` has the names that the import at each offset takes."""
-    places: dict[int, tuple[int, ReferenceKind]] = {}
+    places: dict[int, tuple[bytes, ReferenceKind]] = {}
+    for node in captures.get("capitalized", ()):
+        start, end = node.byte_range
+        if data[start : start + 1].isupper():
+            places[start] = data[start:end], "use"
     for kind in _KINDS:
         nodes = captures.get(kind, [])
         if kind == "use" and grammar.name_lists:
             nodes = [part for node in nodes for part in leaves(node, grammar.name_lists)]
-        for name in map(grammar.bare_name, nodes):
+        for node in nodes:
+            name = node if node.type in grammar.names else grammar.bare_name(node)
             if name is not None:
-                places[name.start_byte] = name.end_byte, kind
+                start, end = name.byte_range
+                places[start] = data[start:end], kind
     for symbol in symbols:
         if symbol.kind != "impl":
             places.pop(symbol.name_byte, None)
@@ -34,18 +41,16 @@ def find_references(
                 places.pop(start, None)
 
     offsets, owners = _owners(symbols)
-    found: dict[tuple[bytes, ReferenceKind, int | None], None] = {}
-    for start in sorted(places.keys() | imported.keys()):
-        owner = owners[bisect_right(offsets, start) - 1]
-        if start in places:
-            end, kind = places[start]
-            found[data[start:end], kind, owner] = None
-        for taken in imported.get(start, ()):
-            found[taken.encode(), "import", owner] = None
+    found = [(start, *place) for start, place in places.items()]
+    found += [(start, name.encode(), "import") for start, names in imported.items() for name in names]
+    found.sort(key=itemgetter(0))
+    distinct = dict.fromkeys([(raw, kind, owners[bisect_right(offsets, start) - 1]) for start, raw, kind in found])
     return tuple(
-        Reference(word, kind, owner)
-        for raw, kind, owner in found
-        if raw and (word := raw.decode(errors="replace")) not in grammar.keywords
+        [
+            Reference(word, kind, owner)
+            for raw, kind, owner in distinct
+            if raw and (word := raw.decode("utf-8", "replace")) not in grammar.keywords
+        ]
     )
 
 

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -75,6 +74,8 @@ class Spans:
 
     def end(self, offset: int) -> int:
         """The end of the line, when only a terminator, comments or blanks follow `offset`."""
+        if self._data[offset : offset + 1] == b"\n":
+            return offset
         line_end = self._source.line_end(self._source.line_of(offset))
         position = _skip(_TERMINATOR, self._data, offset)
         while position < line_end and position in self._comment_ends:
@@ -134,9 +135,7 @@ class Spans:
         if key not in self._only_children:
             types = [child.type for child in parent.children]
             # A group in parentheses keeps its members' spans apart from its own, even with one member.
-            self._only_children[key] = types.count(child_type) == 1 and ("(", child_type) not in pairwise(
-                kind for kind in types if kind != "comment"
-            )
+            self._only_children[key] = types.count(child_type) == 1 and "(" not in types
         return self._only_children[key]
 
     def _ends_by_start(self, nodes: list[Node]) -> dict[int, int]:

@@ -1,5 +1,7 @@
 """From definitions to symbols, whose spans nest and never overlap."""
 
+import re
+
 from weline_py.syntax.declarations import Definition
 from weline_py.syntax.grammars.record import Grammar
 from weline_py.syntax.model import Symbol
@@ -7,6 +9,7 @@ from weline_py.syntax.source import SIGNATURE_LENGTH, Source, one_line
 from weline_py.syntax.spans import Extent, Spans
 
 _SIGNATURE_BYTES = 10 * SIGNATURE_LENGTH  # Room for the indentation and comments that a signature leaves out.
+_BREAK_IN_PARENTHESES = re.compile(rb"(\()[ \t\r]*+\n\s*+|,?[ \t\r]*+\n\s*+(?=\))")
 
 
 def place_symbols(definitions: list[Definition], spans: Spans, source: Source, grammar: Grammar) -> list[Symbol]:
@@ -27,6 +30,8 @@ def place_symbols(definitions: list[Definition], spans: Spans, source: Source, g
         else:
             start, end = spans.start(extent.start, floor), max(extent.end, name_end)
         start, end = max(spans.with_indentation(start), floor), min(spans.end(end), ceiling)
+        if source.data[name_start] in b":`":  # Ruby's `:name`, and a keyword in backticks.
+            name_start += 1
         positions[number] = len(symbols)
         floors[parent], floors[len(symbols)] = end, max(start, extent.start)
         symbols.append(
@@ -62,6 +67,8 @@ def _signature(definition: Definition, extent: Extent, spans: Spans, source: Sou
         end = min(extent.end, source.line_end(source.line_of(name_start)))
     start = min(spans.after_decorators(extent.start), name_start)
     header = spans.without_comments(start, min(end, start + _SIGNATURE_BYTES))
+    if b"\n" in (header := header.rstrip(b" \t\r\n;:\\").removesuffix(b" =")):
+        header = _BREAK_IN_PARENTHESES.sub(rb"\1", header)
     if body and end < name_start:  # As in C's `typedef struct {...} name`.
         header += b" {...} " + definition.name.encode()
-    return one_line(header.rstrip(b" \t\r\n;:\\").removesuffix(b" =").decode(errors="replace"))
+    return one_line(header.decode(errors="replace"))

@@ -6,6 +6,7 @@ A query captures:
 - `@parameter` on a constructor's parameter that is also a property;
 - `@scope` on a function without a name, whose variables are local;
 - `@call`, `@inherit` or `@use` on a name, or on a node from which the record's `name_paths` lead to one;
+- `@capitalized` on a name that is a use if it starts with a capital (`#match?` fails on bytes that are not UTF-8);
 - `@import` on a node for the record's `read_imports`;
 - `@path` on a stretch whose names are not references, such as the path of a package;
 - `@namespace`, `@comment` and `@decorator`.

@@ -15,6 +15,7 @@ SPECIFIERS: dict[str, SymbolKind] = {
     "enum_specifier": "enum",
     "class_specifier": "class",
 }
+_NAMES = frozenset({"identifier", "field_identifier", "destructor_name", "operator_name", "operator_cast"})
 _NOT_DECLARATORS = frozenset({"attribute_declaration", "ms_call_modifier", "comment"})
 
 
@@ -36,12 +37,13 @@ def _declare(node: Node, name: Node, kind: SymbolKind, data: bytes, body: Node |
     """Takes the owner from a name such as `Cart<T>::total`."""
     owners = []
     while name.type in ("qualified_identifier", "template_type", "template_function", "template_method"):
-        if scope := name.child_by_field_name("scope"):
+        # After an unknown macro the parser takes the return type for a scope, and makes up its `::`.
+        if (scope := name.child_by_field_name("scope")) and not any(part.is_missing for part in name.children):
             owners.append(text(scope.child_by_field_name("name") or scope, data))
         inner = name.child_by_field_name("name")
         if inner is None:
             break
-        name = inner
+        name = _declared_name(inner)[0]
     spelling = None
     if name.type == "operator_cast":
         kind, spelling = "function", " ".join(text(name, data).partition("(")[0].split())
@@ -51,7 +53,9 @@ def _declare(node: Node, name: Node, kind: SymbolKind, data: bytes, body: Node |
 def _declaration(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     for declarator in node.children_by_field_name("declarator"):
         name, is_function = _declared_name(declarator)
-        yield _declare(node, name, "function" if is_function else kind, data)
+        declared = _declare(node, name, "function" if is_function else kind, data)
+        if declared.name_node.type in _NAMES:  # Around an unknown macro, anything may stand in a name's place.
+            yield declared
 
 
 def _specifier(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:

@@ -11,7 +11,7 @@
 
 (call_expression) @call
 (type_identifier) @use
-((identifier) @use (#match? @use "^[A-Z]"))
+(identifier) @capitalized
 
 (preproc_include) @import
 (attribute_declaration) @decorator

@@ -5,6 +5,6 @@
 
 (new_expression) @call
 (base_class_clause (_) @inherit)
-((namespace_identifier) @use (#match? @use "^[A-Z]"))
+(namespace_identifier) @capitalized
 
 (using_declaration) @import @path

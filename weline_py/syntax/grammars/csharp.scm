@@ -14,7 +14,7 @@
 
 [(invocation_expression) (object_creation_expression)] @call
 (base_list (_) @inherit)
-((identifier) @use (#match? @use "^[A-Z]"))
+(identifier) @capitalized
 
 (using_directive) @import @path
 (namespace_declaration name: (_) @path)

@@ -51,7 +51,7 @@ def _module_call(call: Node, data: bytes) -> Iterator[Import]:
     if holder and holder.type == "await_expression":
         holder = holder.parent
     elif holder and holder.type == "member_expression" and field_text(call, "function", data) == "require":
-        holder, name = holder.parent, field_text(holder, "property", data)
+        name, holder = field_text(holder, "property", data), holder.parent
     target = holder.child_by_field_name("name") if holder and holder.type == "variable_declarator" else None
     if holder is None or target is None:
         reexport = holder is not None and field_text(holder, "left", data) == "module.exports" and name is None

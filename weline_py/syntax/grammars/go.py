@@ -47,6 +47,7 @@ GRAMMAR: Grammar = Grammar(
     names=frozenset({"identifier", "field_identifier", "type_identifier"}),
     name_paths={
         "selector_expression": "field",
+        "index_expression": "operand",
         "qualified_type": "name",
         "generic_type": "type",
         "pointer_type": 0,

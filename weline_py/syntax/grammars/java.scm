@@ -14,7 +14,7 @@
 (super_interfaces (type_list (_) @inherit))
 (extends_interfaces (type_list (_) @inherit))
 (method_reference) @use
-([(identifier) (type_identifier)] @use (#match? @use "^[A-Z]"))
+[(identifier) (type_identifier)] @capitalized
 
 (import_declaration) @import @path
 [(annotation) (marker_annotation)] @decorator

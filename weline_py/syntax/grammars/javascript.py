@@ -99,6 +99,11 @@ def _member(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
         yield Declared(node, name, kind, body=body)
 
 
+def _namespace(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
+    if name := node.child_by_field_name("name"):
+        yield Declared(node, name.child_by_field_name("property") or name, kind, owner=field_text(name, "object", data))
+
+
 def _parameter(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
     if name := node.child_by_field_name("pattern"):
         yield Declared(node, name, kind)
@@ -129,6 +134,7 @@ GRAMMAR: Grammar = Grammar(
         "variable_declarator": _variable,
         "assignment_expression": _assignment,
         "export_statement": _default_export,
+        "internal_module": _namespace,
         "required_parameter": _parameter,
         "optional_parameter": _parameter,
         **dict.fromkeys([*_MEMBERS.split(), "property_identifier", "string"], _member),

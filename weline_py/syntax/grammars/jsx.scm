@@ -1,2 +1,2 @@
-(jsx_opening_element name: (_) @use (#not-match? @use "^[a-z][^.]*$"))
-(jsx_self_closing_element name: (_) @use (#not-match? @use "^[a-z][^.]*$"))
+(jsx_opening_element name: [(identifier) @capitalized (member_expression) @use])
+(jsx_self_closing_element name: [(identifier) @capitalized (member_expression) @use])

@@ -11,7 +11,7 @@
 (call_expression) @call
 (delegation_specifier) @inherit
 (callable_reference) @use
-((identifier) @use (#match? @use "^[A-Z]"))
+(identifier) @capitalized
 
 (import) @import @path
 (annotation) @decorator

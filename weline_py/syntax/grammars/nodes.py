@@ -9,7 +9,7 @@ from weline_py.syntax.model import Import, SymbolKind
 
 
 def text(node: Node | None, data: bytes) -> str:
-    return data[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+    return data[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
 
 
 def field_text(node: Node, field: str, data: bytes) -> str:

@@ -16,7 +16,7 @@
 (impl_item trait: (_) @inherit)
 (trait_item bounds: (trait_bounds (_) @inherit))
 (type_identifier) @use
-((identifier) @use (#match? @use "^[A-Z]"))
+(identifier) @capitalized
 
 [(use_declaration) (extern_crate_declaration)] @import @path
 (attribute_item) @decorator

@@ -11,7 +11,7 @@
 [(call_expression) (constructor_expression)] @call
 (inheritance_specifier) @inherit
 (type_identifier) @use
-((simple_identifier) @use (#match? @use "^[A-Z]"))
+(simple_identifier) @capitalized
 
 (import_declaration) @import @path
 (attribute) @decorator
