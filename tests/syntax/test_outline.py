@@ -7,6 +7,7 @@ import pytest
 from tests.syntax.golden import FIXTURES, SOURCES, describe
 from tests.syntax.invariants import assert_spans_nest
 from weline_py.syntax.languages import CODE_LANGUAGES, language_of
+from weline_py.syntax.names import Spelling, closest, handles, matching_symbols
 from weline_py.syntax.outline import outline
 
 
@@ -44,6 +45,9 @@ def _texts(name, data):
         ("a.c", "typedef struct Cart { int size; } Cart;", ["Cart", "Cart.size"]),
         ("a.c", "struct a {\n  A_FIELDS\n  int size;\n  MORE_FIELDS\n};\nstruct b {};", ["a", "a.size", "b"]),
         ("a.kt", "class A {\n  val n\n    @B(1)\n    get() = 1\n  fun add() {}\n}\n", ["A", "A.n", "A.add"]),
+        ("a.c", "struct a {\n  A_FIELDS\n  B_FIELDS\n  C_FIELDS\n};\nstruct b {};", ["a", "b"]),
+        ("a.kt", '@A("x")\nannotation class B\n', ["B"]),
+        ("a.kt", "class A { fun f() {} }\nobject B { val x = 1 }\n", ["A", "A.f", "B", "B.x"]),
         ("a.cs", "class A {\n#if X\n int New;\n#else\n int Old;\n#endif\n}", ["A", "A.New", "A.Old"]),
         ("a.cs", "#if X\nclass A : B {\n#else\nclass A {\n#endif\n int Size;\n}", ["A", "A.Size"]),
         ("a.kt", "class A\ninternal constructor(val id: Int) {\n  fun add() {}\n}\n", ["A", "A.id", "A.add"]),
@@ -63,3 +67,30 @@ def test_a_file_that_is_not_utf8_keeps_its_symbols():
     data = "# Größe\ndef size(): pass\n".encode("latin-1")
     (symbol,) = outline("a.py", data).symbols
     assert (symbol.name, symbol.start_byte, symbol.name_byte) == ("size", 0, data.index(b"size"))
+
+
+@pytest.mark.parametrize(("name", "member"), [("Cart.java", "find"), ("cart.py", "name"), ("cart.js", "name")])
+def test_overloads_and_accessors_have_a_handle_each(name, member):
+    found = handles(outline(name, (FIXTURES / name).read_bytes()))
+    assert {f"Cart.{member}#1", f"Cart.{member}#2"} <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "line"),
+    [
+        ("cart.go", "Save", 36),
+        ("cart.go", "Cart.Save", 36),
+        ("cart.rs", "Cart::price", 27),
+        ("cart.py", "pkg.cart.Cart.total", 39),
+        ("Cart.php", "App\\Shop\\Cart::total", 28),
+        ("Cart.java", "com.shop.Cart.find#2", 19),
+        ("Cart.cs", "Shop.Core.Cart.Total", 21),
+        ("cart.cpp", "shop::core::Cart::find", 18),
+        ("cart.rb", "Shop::Core::Cart#total", 17),
+    ],
+)
+def test_a_symbol_is_found_as_its_language_spells_it(name, written, line):
+    path = f"pkg/{name}"
+    found = outline(path, (FIXTURES / name).read_bytes())
+    positions = closest(matching_symbols(Spelling.parse(written), path, found))
+    assert [found.symbols[position].name_line for position in positions] == [line]
