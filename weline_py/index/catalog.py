@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from weline_py.index.database import Database
+from weline_py.workspace.roles import KINDS, kind_of
 
 
 class FileRecord(NamedTuple):
@@ -16,6 +17,7 @@ class FileRecord(NamedTuple):
     skipped: str | None
     language: str
     symbol_count: int
+    chunk_count: int
 
 
 class Catalog:
@@ -29,7 +31,9 @@ class Catalog:
         self.records: dict[str, FileRecord] = {}  # Skipped files too.
         self.indexed: dict[int, FileRecord] = {}
         self.by_file_name: defaultdict[str, set[str]] = defaultdict(set)
-        self.sizes = array("I")  # By file id; 0 for a file that is not indexed.
+        # By file id, for ranking. All are 0 for a file that is not indexed.
+        self.sizes, self.chunk_counts, self.symbol_counts = array("I"), array("I"), array("I")
+        self.kinds = array("I")  # A position in `KINDS`.
         self.pins: set[str] = set()
 
     def sync(self) -> None:
@@ -57,7 +61,7 @@ class Catalog:
         record = self.records.pop(path, None)
         if record and self.indexed.get(record.id) == record:
             del self.indexed[record.id]
-            self.sizes[record.id] = 0
+            self._set_columns(record.id, 0, 0, 0, 0)
         self.by_file_name[path.rpartition("/")[2]].discard(path)
 
     def _put(self, record: FileRecord) -> None:
@@ -66,5 +70,10 @@ class Catalog:
         if not record.skipped:
             self.indexed[record.id] = record
             self.by_file_name[record.path.rpartition("/")[2]].add(record.path)
-            self.sizes.extend([0] * (record.id + 1 - len(self.sizes)))
-            self.sizes[record.id] = record.size
+            kind = KINDS.index(kind_of(record.path))
+            self._set_columns(record.id, record.size, record.chunk_count, record.symbol_count, kind)
+
+    def _set_columns(self, file_id: int, *values: int) -> None:
+        for column, value in zip((self.sizes, self.chunk_counts, self.symbol_counts, self.kinds), values, strict=True):
+            column.extend([0] * (file_id + 1 - len(column)))
+            column[file_id] = value

@@ -23,6 +23,7 @@ _import_fields = attrgetter(*Import.__slots__)
 class Document:
     language: str
     symbol_count: int
+    chunk_count: int
     content: bytes
     outline: bytes
     chunks: bytes
@@ -42,7 +43,7 @@ def make_document(path: str, data: bytes, outline: Outline) -> Document:
     chunks, texts = chunk_file(data, outline)
     search = SearchText(texts, _name_tokens(path, outline), _trigram_text(path, data, outline))
     content = zlib.compress(data, 3)
-    return Document(outline.language, len(outline.symbols), content, _pack(outline), chunks.pack(), search)
+    return Document(outline.language, len(outline.symbols), len(chunks), content, _pack(outline), chunks.pack(), search)
 
 
 def stored_search_text(path: str, content: bytes, packed_outline: bytes) -> SearchText:

@@ -1,5 +1,6 @@
 """What the rest of Weline asks of the index."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -23,6 +24,7 @@ from weline_py.workspace.exclusions import SECRET
 from weline_py.workspace.policy import PathPolicy
 
 _CACHED_OUTLINES = 1024
+_INNER_WORDS = re.compile(r"[^\w\x80-\U0010ffff].*[^\w\x80-\U0010ffff]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +83,23 @@ class Index:
         """See changes to these files alone, without listing the work tree."""
         self._updater.update_paths(p for p in paths if p in self.catalog.pins or not self._scanner.why_excluded(p))
 
-    def pin(self, paths: Iterable[str]) -> None:
-        """Index these files from now on, although they are ignored, vendored or generated."""
-        wanted = [p for p in paths if p not in self.catalog.pins and self._scanner.why_excluded(p) != SECRET]
-        if wanted:
+    def include(self, paths: Sequence[str]) -> None:
+        """Refresh these files, and index them from now on even if they are ignored, vendored or generated."""
+        if not paths:
+            return
+        self.database.follow_replacement()
+        self.catalog.sync()
+        absent = [path for path in paths if not self.has(path) and path not in self.catalog.pins]
+        if wanted := [path for path in absent if self._scanner.why_excluded(path) != SECRET]:
             self._updater.pin(wanted)
+        self.refresh_paths(paths)
+
+    def start_anew(self) -> None:
+        """Forget all but the files that were asked for by path."""
+        self.catalog.sync()
+        pins = list(self.catalog.pins)
+        self.database.discard()
+        self._updater.pin(pins)
 
     def close(self) -> None:
         self._updater.stop()
@@ -153,6 +167,12 @@ class Index:
         """A superset of the files in which `name` stands as a whole word, in any case."""
         terms = whole_terms(name)
         return self._paths(rows_with(self.database, "words", terms), CHUNK_BITS) if terms else sorted(self.paths())
+
+    def files_with_text(self, text: str, needle: bytes) -> list[str]:
+        """The files that hold the bytes `needle` and may hold `text`, which can start and end inside a word."""
+        inner_words = _INNER_WORDS.search(text)
+        candidates = self.files_with_word(inner_words[0] if inner_words else "")
+        return [path for path in candidates if needle in (self.content(path) or b"")]
 
     def files_resembling(self, text: str) -> list[str]:
         """Files whose path, symbol names or prose hold every trigram of `text`."""

@@ -9,6 +9,7 @@ CREATE TABLE files (
     skipped TEXT,
     language TEXT NOT NULL DEFAULT '',
     symbol_count INTEGER NOT NULL DEFAULT 0,
+    chunk_count INTEGER NOT NULL DEFAULT 0,
     revision INTEGER NOT NULL
 );
 CREATE INDEX files_by_revision ON files (revision);

@@ -13,7 +13,7 @@ def _quoted(term: str) -> str:
 
 
 def rows_with(database: Database, table: Table, terms: Iterable[str], *, any_of: bool = False, limit: int = -1) -> str:
-    """The ids of the rows with all the terms, in order and joined by commas: SQLite does that far faster than Python."""
+    """The ids of the rows with all the terms, in order. SQLite joins them with commas far faster than Python."""
     query = (" OR " if any_of else " AND ").join(map(_quoted, terms))
     sql = f"SELECT group_concat(rowid) FROM (SELECT rowid FROM {table} WHERE {table} MATCH ? LIMIT ?)"
     return (database.value(sql, [query, limit]) or "") if query else ""

@@ -60,7 +60,7 @@ class Updater:
                 "UPDATE files SET stamp = ?, revision = (SELECT value FROM meta WHERE key = 'revision') WHERE path = ?",
                 [(UNSETTLED, path) for path in paths],
             )
-        self.update_paths(paths)
+        self._catalog.sync()
 
     def stop(self) -> None:
         """End a build at its next batch. What it stored is kept, and the next one goes on from there."""

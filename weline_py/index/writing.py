@@ -8,11 +8,10 @@ from weline_py.index.database import Database
 from weline_py.index.document import SearchText, stored_search_text
 from weline_py.index.extraction import Extracted
 
-_UPSERT_FILE = """
-INSERT INTO files (path, stamp, size, hash, skipped, language, symbol_count, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-ON CONFLICT (path) DO UPDATE SET (stamp, size, hash, skipped, language, symbol_count, revision) = (
-    excluded.stamp, excluded.size, excluded.hash, excluded.skipped, excluded.language, excluded.symbol_count,
-    excluded.revision)
+_FILE_COLUMNS = ("stamp", "size", "hash", "skipped", "language", "symbol_count", "chunk_count", "revision")
+_UPSERT_FILE = f"""
+INSERT INTO files (path, {", ".join(_FILE_COLUMNS)}) VALUES (?{", ?" * len(_FILE_COLUMNS)})
+ON CONFLICT (path) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in _FILE_COLUMNS)}
 RETURNING id
 """
 _STORED = "SELECT id, content, outline FROM files JOIN documents USING (id) WHERE path = ?"
@@ -55,7 +54,7 @@ def _add(connection: sqlite3.Connection, results: Sequence[Extracted], revision:
     texts = {}
     for result in results:
         document = result.document
-        kind = (document.language, document.symbol_count) if document else ("", 0)
+        kind = (document.language, document.symbol_count, document.chunk_count) if document else ("", 0, 0)
         row = (result.path, result.stamp, result.size, result.hash, result.skipped, *kind, revision)
         file_id = connection.execute(_UPSERT_FILE, row).fetchone()[0]
         if document:

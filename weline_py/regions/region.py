@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from weline_py.regions.guards import shown_guard
+from weline_py.workspace.roles import kind_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,33 @@ class Region:
     symbol_uid: str | None = None  # Set only when it is that symbol, whole.
     reason: str = ""  # Why it is shown: "definition", "use", "mention", "match", "requested" or "ranked".
     note: str = ""  # Shown in the heading, in brackets.
+    follows_on: bool = False  # It starts where the region before it ends, so blank lines need no heading.
 
     def render(self) -> str:
+        if self.follows_on and not self.note and not self.content.strip():
+            return self.content + "\n"
         lines = f"{self.start_line}-{self.end_line}" if self.end_line > self.start_line else str(self.start_line)
         digest = f"digest={shown_guard(self.digest)}" if self.digest else ""
         heading = " ".join(filter(None, ("###", lines, self.label, digest, self.note and f"[{self.note}]")))
         return f"{heading}\n{self.content}\n"
+
+    def structured(self) -> dict[str, object]:
+        fields: dict[str, object] = {
+            "path": self.path,
+            "start_line": self.start_line,
+            "end_line": self.end_line,
+            "file_sha256": f"sha256:{self.file_sha256}",
+            "expected_file_sha256": f"sha256:{self.file_sha256}",
+            "kind": kind_of(self.path),
+            "language": self.language,
+            "symbol": self.symbol,
+            "symbol_uid": self.symbol_uid,
+            "target_ref": self.symbol if self.symbol_uid else None,
+            "expected_digest": self.digest and f"sha256:{self.digest}",
+            "reason": self.reason,
+            "note": self.note,
+        }
+        return {name: value for name, value in fields.items() if value} | {"content": self.content}
 
 
 def file_heading(path: str, file_sha256: str) -> str:

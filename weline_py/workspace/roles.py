@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 FileKind = Literal["code", "test", "doc", "config", "skill", "rule"]
+KINDS: tuple[FileKind, ...] = get_args(FileKind)
 
 _TEST = re.compile(
     r"(?i:(?:^|/)(?:tests?|__tests?__|specs?|testdata|test[-_]\w+|\w+[-_]tests?|__mocks__|__snapshots__|e2e)/)"

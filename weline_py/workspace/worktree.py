@@ -32,6 +32,9 @@ class Workspace:
         root_hash = hashlib.sha256(os.fsencode(self.root)).hexdigest()
         return "repo:sha256:" + hashlib.sha256(f"{remote}\nsha256:{root_hash}".encode()).hexdigest()
 
+    def is_intact(self) -> bool:
+        return os.path.exists(self.root / ".git") and os.path.isdir(self.git_dir)
+
     def head(self) -> str | None:
         """The commit that is checked out; None before the first one."""
         return try_git(self.root, "rev-parse", "--quiet", "--verify", "HEAD").stdout.decode().strip() or None

@@ -1,0 +1,1 @@
+"""A task, or names of code, in; a bundle out."""

@@ -1,0 +1,99 @@
+"""Name what did not fit, and the one call that fetches it."""
+
+import json
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from weline_py.regions.region import printable_path
+from weline_py.retrieval.packing import Piece
+from weline_py.retrieval.places import END, Place, counted, listed
+from weline_py.retrieval.request import DEFAULT_TOKENS, MOST_TOKENS, BundleRequest, size_of
+
+_HEADING = "\n## Not shown\n"
+_MOST_PATHS = 50
+_PLACES_PER_FILE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    reason: str = ""
+    arguments: dict[str, object] = field(default_factory=dict)
+    paths: tuple[str, ...] = ()  # The first batch of what is left, as `paths` takes it.
+    text: str = ""
+
+
+def reserve_for(request: BundleRequest, places: list[Place]) -> int:
+    """Bytes that are enough for `after_places`, wherever the page ends."""
+    longest = max(places, key=lambda place: size_of(json.dumps(place.path)))
+    call = _next_line(_same_call(request, f"0:{longest.path}:{END}"))
+    return size_of(_HEADING + call) + min(60 + request.budget_bytes // 40, 500)
+
+
+def after_places(request: BundleRequest, left: list[Place], room: int, *, stuck: bool) -> Continuation:
+    """`stuck` says that nothing fitted, so the same budget would never get further."""
+    arguments = _same_call(request, str(left[0].position))
+    if stuck:
+        arguments["token_budget"] = min(MOST_TOKENS, 4 * request.token_budget)
+    files = [(path, list(places)) for path, places in groupby(left, lambda place: place.path)]
+    call = _next_line(arguments)
+    room -= size_of(_HEADING + call)
+    lines: list[str] = []
+    for at, (path, places) in enumerate(files):
+        spans = list(dict.fromkeys(filter(None, map(_span, places))))
+        line = f"{printable_path(path)}{': ' if spans else ''}{listed(spans, _PLACES_PER_FILE)}\n"
+        room -= size_of(line)
+        if room < 40:
+            rest = {path for path, _ in files[at:]}
+            lines.append(f"{'And more' if lines else 'The rest'}, in {counted(len(rest), 'file')}.\n")
+            break
+        lines.append(line)
+    batch = tuple(dict.fromkeys(path for path, _ in files))[:_MOST_PATHS]
+    return Continuation("requested places did not fit", arguments, batch, _HEADING + "".join(lines) + call)
+
+
+def after_pieces(request: BundleRequest, left: list[Piece], room: int) -> Continuation:
+    """The next best places, as many as one more answer holds and `room` can name."""
+    chosen: dict[str, list[tuple[int, int]]] = {}
+    continuation = Continuation()
+    bytes_left = request.budget_bytes * 0.88
+    for piece in left:
+        bytes_left -= piece.size + (0 if piece.path in chosen else len(piece.path))
+        chosen[piece.path] = _joined([*chosen.get(piece.path, ()), (piece.first, piece.last)])
+        paths = tuple(f"{path}:{','.join(f'{a}-{b}' for a, b in spans)}" for path, spans in chosen.items())
+        arguments: dict[str, object] = {"paths": list(paths), **_budget(request)}
+        text = f"{_HEADING}Less likely places.\n{_next_line(arguments)}"
+        if size_of(text) > room or (bytes_left < 0 and continuation.text) or len(paths) > _MOST_PATHS:
+            break
+        continuation = Continuation("less likely places did not fit", arguments, paths, text)
+    return continuation
+
+
+def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted(spans):
+        if joined and first <= joined[-1][1] + 1:
+            first = joined.pop()[0]
+        joined.append((first, last))
+    return joined
+
+
+def _span(place: Place) -> str:
+    if place.last == END:
+        return f"from {place.first}" if place.first > 1 else ""
+    lines = f"{place.first}-{place.last}" if place.last > place.first else str(place.first)
+    return f"{place.symbol.qualified_name} {lines}" if place.symbol else lines
+
+
+def _same_call(request: BundleRequest, cursor: str) -> dict[str, object]:
+    """Without the task, which is long and has had its answer, and without the caps, which may be what was hit."""
+    lists = {name: list(getattr(request, name)) for name in ("symbols", "search", "paths", "kinds")}
+    given = {name: value for name, value in {**lists, "module": request.module}.items() if value}
+    return {**given, **_budget(request), "cursor": cursor}
+
+
+def _budget(request: BundleRequest) -> dict[str, object]:
+    return {} if request.token_budget == DEFAULT_TOKENS else {"token_budget": request.token_budget}
+
+
+def _next_line(arguments: dict[str, object]) -> str:
+    return f"Next: {json.dumps(arguments, ensure_ascii=False)}\n"

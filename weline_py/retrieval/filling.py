@@ -1,0 +1,115 @@
+"""Put requested places on a page, in their order, until one does not fit."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from weline_py.regions import Source
+from weline_py.retrieval.page import Page
+from weline_py.retrieval.places import Place, Position
+
+_LONG_LINE_BYTES = 600
+_EXCERPT_BYTES = 120  # On each side of an occurrence in a long line.
+_HEADING_BYTES = 140
+_LONGEST_STATEMENT_LINES = 12
+
+
+def resume(places: list[Place], cursor: Position) -> list[Place]:
+    """The places from the cursor on. It may stand inside a range or a file."""
+    earlier = [place for place in places if place.position < cursor]
+    rest = places[len(earlier) :]
+    inside = [place for place in earlier[-1:] if place.position[:2] == cursor[:2] and not place.is_occurrence]
+    return [*(replace(place, byte=cursor.byte) for place in inside if not place.symbol), *rest]
+
+
+def fill_in_order(page: Page, places: list[Place], context_lines: int) -> list[Place]:
+    """Returns what is left."""
+    left: list[Place] = []
+    for at, place in enumerate(places):
+        source = page.sources.get(place.path)
+        if source is None or not source.line_count:
+            continue
+        if place.is_occurrence:
+            rest = None if _add_occurrence(page, source, place, context_lines) else place
+        elif place.symbol:
+            rest = None if page.add(source, place, place.first, place.last) else place
+        else:
+            rest = _add_leading_lines(page, source, place)
+        if rest:
+            left.append(rest)
+            if not page.is_file_full(place.path):
+                return left + places[at + 1 :]
+    return left
+
+
+def _add_occurrence(page: Page, source: Source, place: Place, context_lines: int) -> bool:
+    start, end = source.line_span(place.first, min(place.last, source.line_count))
+    if end - start > _LONG_LINE_BYTES * (place.last - place.first + 1):
+        start, end = max(start, place.byte - _EXCERPT_BYTES), min(end, place.byte + 2 * _EXCERPT_BYTES)
+        return page.add_bytes(source, place, _character_start(source, start), _character_start(source, end))
+    return page.add(source, place, *_surroundings(source, place, context_lines))
+
+
+def _surroundings(source: Source, place: Place, context_lines: int) -> tuple[int, int]:
+    """The occurrence with a few lines of its own function, and all the arguments of a call."""
+    first, last = place.first, min(place.last, source.line_count)
+    if not context_lines:
+        return first, last
+    holder = source.enclosing(first, last)
+    floor, ceiling = (holder.start_line, holder.end_line) if holder else (1, source.line_count)
+    closing = last
+    while _is_open(source, place.byte, closing) and closing < min(ceiling, last + _LONGEST_STATEMENT_LINES):
+        closing += 1
+    top, bottom = max(floor, first - context_lines), min(ceiling, max(closing, last + context_lines - 1))
+    while top < first and (_is_long(source, top, first - 1) or not source.line_text(top).strip()):
+        top += 1
+    while bottom > last and (_is_long(source, last + 1, bottom) or not source.line_text(bottom).strip()):
+        bottom -= 1
+    return top, bottom
+
+
+def _is_open(source: Source, byte: int, line: int) -> bool:
+    text = source.data[byte : source.line_starts[line]]
+    return text.count(b"(") > text.count(b")")
+
+
+def _is_long(source: Source, first: int, last: int) -> bool:
+    return source.line_starts[last] - source.line_starts[first - 1] > _LONG_LINE_BYTES
+
+
+def _add_leading_lines(page: Page, source: Source, place: Place) -> Place | None:
+    """Show as much of a range as fits, and end between two functions. Returns the rest."""
+    first, last = max(place.first, source.line_of(place.byte)), min(place.last, source.line_count)
+    if first > last or place.byte >= len(source.data):
+        return None
+    if place.byte > source.line_starts[first - 1]:
+        return _add_long_line(page, source, replace(place, first=first))
+    if page.add(source, place, first, last):
+        return None
+    ends = range(first, last)
+    fitting = first - 1 + bisect_right(ends, False, key=lambda end: not page.add(source, place, first, end, trial=True))
+    split = next((unit for unit in page.cutter(source).units if unit.start_line <= fitting < unit.end_line), None)
+    if split and (split.start_line > first or page.size) and split.end_byte - split.start_byte < page.limit // 2:
+        fitting = split.start_line - 1
+    if fitting >= first and page.add(source, place, first, fitting):
+        return replace(place, first=fitting + 1, byte=source.line_starts[fitting])
+    rest = replace(place, first=first, byte=source.line_starts[first - 1])
+    return rest if page.size else _add_long_line(page, source, rest)
+
+
+def _add_long_line(page: Page, source: Source, place: Place) -> Place | None:
+    line_end = source.line_span(place.first, place.first)[1]
+    # A byte that is not UTF-8 is shown as three.
+    room = page.room - _HEADING_BYTES - len(source.path.encode())
+    end = _character_start(source, min(line_end, place.byte + room))
+    while end > place.byte and not page.add_bytes(source, place, place.byte, end):
+        end = _character_start(source, (place.byte + end) // 2)
+    if end < line_end:
+        return replace(place, byte=max(end, place.byte))
+    return _add_leading_lines(page, source, replace(place, first=place.first + 1, byte=source.line_starts[place.first]))
+
+
+def _character_start(source: Source, byte: int) -> int:
+    floor = max(0, byte - 3)
+    while floor < byte < len(source.data) and source.data[byte] & 0xC0 == 0x80:
+        byte -= 1
+    return byte

@@ -1,0 +1,127 @@
+"""The regions of one answer, and their exact size."""
+
+from dataclasses import dataclass, field, replace
+
+from weline_py.regions import Region, Source
+from weline_py.regions.region import file_heading
+from weline_py.retrieval.places import Place
+from weline_py.retrieval.request import BundleRequest, size_of
+from weline_py.retrieval.runs import Cutter
+from weline_py.retrieval.sources import Sources
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    first: int
+    last: int
+    places: list[Place]
+    regions: list[Region]
+    size: int
+
+
+@dataclass(slots=True)
+class _File:
+    runs: list[_Run] = field(default_factory=list)
+    excerpts: list[Region] = field(default_factory=list)  # Less than whole lines.
+
+
+class Page:
+    """Files keep the order in which they were first added; regions, that of their lines."""
+
+    def __init__(self, sources: Sources, request: BundleRequest, limit: int) -> None:
+        self.sources = sources
+        self.limit = limit
+        self.size = 0
+        self._request = request
+        self._files: dict[str, _File] = {}
+        self._cutters: dict[str, Cutter] = {}
+
+    @property
+    def room(self) -> int:
+        return self.limit - self.size
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self._files)
+
+    def regions(self, order: list[str] | None = None) -> list[Region]:
+        return [
+            region
+            for path in order or self._files
+            for region in sorted(self._regions_of(path), key=lambda region: region.start_line)
+        ]
+
+    def spans(self, path: str) -> list[tuple[int, int]]:
+        return sorted((run.first, run.last) for run in self._files[path].runs) if path in self._files else []
+
+    def shows(self, path: str, first: int, last: int) -> bool:
+        return any(start <= first and last <= end for start, end in self.spans(path))
+
+    def cutter(self, source: Source) -> Cutter:
+        if source.path not in self._cutters:
+            self._cutters[source.path] = Cutter(source)
+        return self._cutters[source.path]
+
+    def is_file_full(self, path: str) -> bool:
+        most = self._request.max_chunks_per_file
+        return most is not None and len(self._regions_of(path)) >= most
+
+    def add(self, source: Source, place: Place, first: int, last: int, *, trial: bool = False) -> bool:
+        """Show these lines for the place, if they fit."""
+        cutter = self.cutter(source)
+        if place.symbol and not cutter.fills_its_lines(place.symbol):
+            return self.add_excerpt(source.symbol_region(place.symbol, place.tier.reason, place.note))
+        runs = self._files.get(source.path, _File()).runs
+        # A gap of one short line costs less than the heading that would follow it.
+        joined = [run for run in runs if _touch(source, run.last, first) and _touch(source, last, run.first)]
+        first, last = min([first, *(run.first for run in joined)]), max([last, *(run.last for run in joined)])
+        if source.line_starts[last] - source.line_starts[first - 1] > self.room + sum(run.size for run in joined):
+            return False
+        places = [*(earlier for run in joined for earlier in run.places), place]
+        regions = cutter.cut(first, last, places)
+        run = _Run(first, last, places, regions, sum(size_of(region.render()) for region in regions))
+        growth = run.size - sum(old.size for old in joined)
+        if not self._admit(regions[0], growth, len(regions) - sum(len(old.regions) for old in joined), trial):
+            return False
+        if not trial:
+            self._files[source.path].runs = [*(old for old in runs if not first <= old.first <= last), run]
+        return True
+
+    def add_excerpt(self, region: Region) -> bool:
+        if region in self._regions_of(region.path):
+            return True
+        if not self._admit(region, size_of(region.render()), 1, False):
+            return False
+        self._files[region.path].excerpts.append(region)
+        return True
+
+    def add_bytes(self, source: Source, place: Place, start: int, end: int) -> bool:
+        """Show part of a line that is too long to show whole."""
+        line = source.line_of(start)
+        note = "; ".join(filter(None, (place.note, f"only bytes {start}-{end} of the file: the line is long")))
+        content = source.data[start:end].decode("utf-8", "replace")
+        region = Region(source.path, source.sha256, source.language, line, line, content, None)
+        return self.add_excerpt(replace(region, reason=place.tier.reason, note=note))
+
+    def _regions_of(self, path: str) -> list[Region]:
+        file = self._files.get(path)
+        return [*file.excerpts, *(region for run in file.runs for region in run.regions)] if file else []
+
+    def _admit(self, region: Region, growth: int, more_regions: int, trial: bool) -> bool:
+        path, request = region.path, self._request
+        if path not in self._files:
+            growth += size_of(file_heading(path, region.file_sha256))
+        if growth > self.room:
+            return False
+        if request.max_regions and len(self.regions()) + more_regions > request.max_regions:
+            return False
+        if request.max_chunks_per_file and len(self._regions_of(path)) + more_regions > request.max_chunks_per_file:
+            return False
+        if not trial:
+            self.size += growth
+            self._files.setdefault(path, _File())
+        return True
+
+
+def _touch(source: Source, upper_last: int, lower_first: int) -> bool:
+    return lower_first <= upper_last + 1 or source.line_starts[lower_first - 1] - source.line_starts[upper_last] <= 12

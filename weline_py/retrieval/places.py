@@ -1,0 +1,90 @@
+"""A place is something that a bundle should show. Places have one order, so a cursor can say where to go on."""
+
+import re
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from weline_py.errors import WelineError
+from weline_py.syntax.model import Symbol
+
+END = 1 << 30  # As a last line: the end of the file.
+_CURSOR = re.compile(r"(\d):(.+):(\d{1,10})", re.DOTALL)
+
+
+class Tier(IntEnum):
+    DEFINITION = 0
+    REQUESTED = 1
+    USE = 2
+    MATCH = 3
+    MENTION = 4
+    REMAINDER = 5  # Asked for by name, but so long that it would crowd out the uses.
+    RANKED = 6
+
+    @property
+    def reason(self) -> str:
+        return "requested" if self is Tier.REMAINDER else self.name.lower()
+
+
+class Position(NamedTuple):
+    """By byte and not by count: an agent may edit what it was shown before it follows the cursor."""
+
+    tier: int
+    path: str
+    byte: int
+
+    @classmethod
+    def parse(cls, cursor: str) -> "Position":
+        if not (match := _CURSOR.fullmatch(cursor)):
+            raise WelineError(
+                "VALIDATION_FAILED", "cursor: copy it from the `Next` line of an answer, or leave it out."
+            )
+        return cls(int(match[1]), match[2], int(match[3]))
+
+    def __str__(self) -> str:
+        return f"{self.tier}:{self.path}:{self.byte}"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    tier: Tier
+    path: str
+    first: int = 1
+    last: int = END
+    byte: int = 0  # Where it starts; for an occurrence, where the name or the text does.
+    subject: str = ""  # The requested symbol or text that it answers.
+    note: str = ""
+    symbol: Symbol | None = None  # Show this as one region, with its digest.
+
+    @property
+    def position(self) -> Position:
+        return Position(self.tier, self.path, self.byte)
+
+    @property
+    def is_occurrence(self) -> bool:
+        return self.tier in (Tier.USE, Tier.MATCH, Tier.MENTION)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What was found for one requested symbol or text."""
+
+    subject: str
+    counts: str  # "1 definition and 2 uses".
+    places: list[Place]
+    complete: bool = True  # Whether there is known to be no more.
+    remarks: list[str] = field(default_factory=list)
+
+    def summary(self, *, all_shown: bool) -> str:
+        verdict = "" if not self.places else ", not all shown" if not all_shown else ", all shown"
+        if not self.complete:
+            verdict = " so far; whether there are more is unknown"
+        return " ".join([f"{self.subject}: {self.counts}{verdict}.", *self.remarks])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def listed(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

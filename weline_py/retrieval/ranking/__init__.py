@@ -1,0 +1,1 @@
+"""Which files a task must change, and which places in them."""

@@ -1,0 +1,96 @@
+"""A task's terms, weighed against one index, with the chunks that hold each."""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weline_py.index import Index
+from weline_py.index.chunks import CHUNK_BITS
+from weline_py.index.search import Table, rows_with
+from weline_py.retrieval.ranking.task import Task
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Signals = dict[str, Floats]  # Named "group.detail". `--explain` and the ablations go by group.
+
+_MOST_TERMS = 56
+_MOST_ROWS = 12_000  # A term in more chunks than this finds no files. It still counts in those found by others.
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    text: str
+    weight: float
+    title_weight: float
+    prose_weight: float
+    chunk_idf: float
+    file_idf: float
+    rows: Ints
+    files: Ints
+    chunks_per_file: Ints
+
+
+class Query:
+    """Its arrays are by file id."""
+
+    def __init__(self, index: Index, task: Task) -> None:
+        self.index = index
+        self.task = task
+        with index.database.lock:
+            catalog = index.catalog
+            self.file_count = len(catalog.indexed)
+            self.sizes = np.array(catalog.sizes, np.float64)
+            self.chunk_counts = np.array(catalog.chunk_counts, np.int64)
+            self.symbol_counts = np.array(catalog.symbol_counts, np.float64)
+            self.kinds = np.array(catalog.kinds, np.int64)
+        self._chunk_total = int(self.chunk_counts.sum())
+        weights = {term: self._weight(term) for term in [*task.title, *task.prose, *task.code]}
+        chosen = sorted(weights, key=lambda term: -weights[term] - min(len(term), 12) / 40)[:_MOST_TERMS]
+        found = (self._term(term, weights.get(term, 0.8)) for term in [*chosen, *sorted(task.joined - weights.keys())])
+        self.terms = [term for term in found if term]
+
+    def zeros(self) -> Floats:
+        return np.zeros(len(self.sizes))
+
+    def rows(self, table: Table, *tokens: str, any_of: bool = False, limit: int = -1) -> Ints:
+        """Without rows that another process has added since the catalog was read."""
+        listing = rows_with(self.index.database, table, tokens, any_of=any_of, limit=limit)
+        rows: Ints = np.fromstring(listing, np.int64, sep=",")
+        return rows[: np.searchsorted(rows, len(self.sizes) << (CHUNK_BITS if table == "words" else 0))]
+
+    def idf(self, holders: float) -> float:
+        return _idf(holders, self.file_count)
+
+    def _weight(self, term: str) -> float:
+        task = self.task
+        return 1.5 * (term in task.title) + _saturated(task.prose[term]) + 0.5 * _saturated(task.code[term])
+
+    def _term(self, text: str, weight: float) -> Term | None:
+        rows = self.rows("words", text, limit=_MOST_ROWS)
+        if not len(rows):
+            return None
+        owners = rows >> CHUNK_BITS
+        firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+        files, counts = owners[firsts], np.diff(firsts, append=len(rows))
+        share_read = (files[-1] + 1) / len(self.sizes) if len(rows) == _MOST_ROWS else 1.0
+        idfs = _idf(len(rows) / share_read, self._chunk_total), self.idf(len(files) / share_read)
+        in_title = float(text in self.task.title or (text in self.task.joined and not self.task.prose))
+        in_prose = max(in_title, _saturated(self.task.prose[text]))
+        kept = 0 if len(rows) == _MOST_ROWS else None
+        return Term(text, weight, in_title, in_prose, *idfs, rows[:kept], files[:kept], counts[:kept])
+
+
+def _saturated(count: int) -> float:
+    return 2 * count / (count + 1.5)
+
+
+def _idf(holders: float, total: int) -> float:
+    return log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def scaled(values: Floats) -> Floats:
+    """As a share of the best, so that a signal means the same for any task and repository."""
+    best = values.max(initial=0)
+    return values / best if best > 0 else values

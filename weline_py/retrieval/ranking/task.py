@@ -1,0 +1,145 @@
+"""What a task's text says: its words, the code that it names, its stack frames and its quotations."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from weline_py.index.terms import text_terms, whole_terms
+
+_READ_CHARACTERS = 12_000
+_TITLE_CHARACTERS = 240
+_JOINED_WORDS = 48
+_MOST_NAMES = 40
+_MOST_PHRASES = 24
+_STOP_WORDS = frozenset(
+    text_terms(
+        "a an and are as at be been being but by can cannot could did do does doesn don for from had has have he her"
+        " here how i if in into is isn it its just like ll m me more my no nor not now of on one only or other our out"
+        " please re s seem should so some such t than that the their them then there these they this those though to"
+        " too up us ve very was we were what when where whether which while who why will with won would you your also"
+        " about after again any because before both each even however since still think description e g etc"
+        " fix fixes fixed feat bug issue problem pr commit currently instead using use used make makes properly"
+        " correctly ensure"
+    )
+)
+_FENCE = re.compile(r"\s*(?:```|~~~|\{\{\{|\}\}\})")
+_CODE_LINE = re.compile(
+    r"^(?:\t| {2,}|>>>|\$ |[+-]{3} |@@|(?:class|def|import|from|func) \S+.*[:({\w]$)|[{};]\s*$|^\S+ = "
+)
+_IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
+_CHAIN = re.compile(rf"(?<![A-Za-z0-9_])(`?)({_IDENTIFIER}(?:(?:\.|::|->|\\|#){_IDENTIFIER})*)([(`]?)")
+_CODE_LIKE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]\d")
+_PATH = re.compile(r"(?<![\w.@/-])/?(?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,6}(?![\w(])", re.ASCII)
+_FRAMES = (
+    re.compile(r'File "(?P<path>[^"\n]+)",? (?:line (?P<line>\d{1,7}),? )?in (?P<name>\w+)'),
+    re.compile(r"\bat (?:[\w$.<>]*\.)?(?P<name>[\w$]+) ?\((?P<path>[^()\s:]+):(?P<line>\d{1,7})"),
+    re.compile(r"(?<!\S)(?P<path>[^\s(]+\.php)\((?P<line>\d{1,7})\)(?P<name>)"),
+    re.compile(r"(?<![\w./-])(?P<path>[\w./-]+\.\w{1,5})(?::|#L| line )(?P<line>\d{1,7})(?::in [`'](?P<name>\w+))?"),
+)
+_QUOTED = re.compile(r'"([^"\n]{12,200})"|`([^`\n]{8,200})`|(?<!\w)\'([^\'\n]{12,200})\'|[“「]([^”」\n]{4,200})[”」]')
+_ERROR_MESSAGE = re.compile(r"(?:Error|Exception|Warning|panic|error)\w*: ([^\n]{12,200})")
+
+
+class Frame(NamedTuple):
+    path: str
+    line: int
+    name: str
+    depth: float  # 1 for the frame nearest to the failure.
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    title: Counter[str]  # Each of these three counts terms.
+    prose: Counter[str]
+    code: Counter[str]
+    joined: frozenset[str]  # "query set" may be written `QuerySet`.
+    names: dict[str, float]  # Identifiers, by how surely each is meant as one.
+    members: frozenset[tuple[str, str]]  # (owner, member), case-folded, from `Cart.save`.
+    paths: tuple[str, ...]  # Dotted modules too, with `/`.
+    frames: tuple[Frame, ...]
+    phrases: tuple[bytes, ...]  # Text that may stand in the code, to the letter.
+
+    @classmethod
+    def parse(cls, written: str) -> "Task":
+        text = written.strip()[:_READ_CHARACTERS].replace("\r\n", "\n")
+        first_line = text.partition("\n")[0]
+        title = first_line[:_TITLE_CHARACTERS].rpartition(" ")[0] if len(first_line) > _TITLE_CHARACTERS else first_line
+        prose, code = _split_body(text[len(title) :])
+        chains = [re.split(r"\.|::|->|\\|#", match[2]) for match in _CHAIN.finditer(text)]
+        paths = [*_PATH.findall(text.replace("\\", "/")), *("/".join(chain) for chain in chains if len(chain) > 2)]
+        return cls(
+            _terms(title) or Counter(text_terms(title)),
+            _terms(prose),
+            _terms(code),
+            _joined(f"{title}\n{prose}"),
+            _names(title, prose, code),
+            frozenset((a.casefold(), b.casefold()) for chain in chains for a, b in pairwise(chain)),
+            tuple(dict.fromkeys(paths))[:_MOST_NAMES],
+            _frames(text),
+            _phrases(text, code),
+        )
+
+
+def _split_body(body: str) -> tuple[str, str]:
+    prose: list[str] = []
+    code: list[str] = []
+    fenced = False
+    for line in body.split("\n"):
+        if _FENCE.match(line):
+            fenced = not fenced
+        else:
+            (code if fenced or _CODE_LINE.search(line) else prose).append(line)
+    return "\n".join(prose), "\n".join(code)
+
+
+def _terms(text: str) -> Counter[str]:
+    return Counter(term for term in text_terms(text) if term not in _STOP_WORDS and not term.isdigit())
+
+
+def _joined(text: str) -> frozenset[str]:
+    words = re.findall(r"[A-Za-z]+|[^\sA-Za-z-]", text)[:_JOINED_WORDS]
+    return frozenset(
+        term for a, b in pairwise(words) if (a + b).isascii() and (a + b).isalpha() for term in whole_terms(a + b)
+    )
+
+
+def _names(title: str, prose: str, code: str) -> dict[str, float]:
+    names: dict[str, float] = {}
+    for text, marked, capitalised, plain in ((title, 1.0, 0.6, 0.3), (prose, 0.6, 0.25, 0.0), (code, 0.35, 0.2, 0.0)):
+        for match in _CHAIN.finditer(text):
+            parts = re.findall(_IDENTIFIER, match[2])
+            for name in parts:
+                is_code = match[1] or match[3] or len(parts) > 1 or _CODE_LIKE.search(name)
+                weight = marked if is_code else capitalised if name[0].isupper() else plain
+                if weight and len(name) > 1 and (is_code or _terms(name)):
+                    known = names.get(name, 0.0)
+                    names[name] = max(known, weight) + 0.1 * min(known, weight)
+    return dict(sorted(names.items(), key=lambda item: -item[1])[:_MOST_NAMES])
+
+
+def _frames(text: str) -> tuple[Frame, ...]:
+    text = text.replace("\\", "/")
+    frames: list[Frame] = []
+    for pattern in _FRAMES:
+        found = list(pattern.finditer(text))
+        # Python prints the failing frame last; the others print it first.
+        nearest_first = found[::-1] if pattern is _FRAMES[0] else found
+        frames += [
+            Frame(match["path"], int(match["line"] or 0), match["name"] or "", 1 / (1 + at / 2))
+            for at, match in enumerate(nearest_first[:_MOST_NAMES])
+        ]
+    return tuple(frames)
+
+
+def _phrases(text: str, code: str) -> tuple[bytes, ...]:
+    phrases: list[str] = []
+    for quoted in [*_ERROR_MESSAGE.findall(text), *("".join(groups) for groups in _QUOTED.findall(text))]:
+        # A message has values filled in, so only runs of its words stand in the code.
+        words = quoted.split()
+        starts = range(0, max(1, len(words) - 2), 2)
+        phrases += [" ".join(words[at : at + 3]) for at in starts] if len(words) > 3 else [quoted]
+    lines = [line.strip().lstrip("+->$ \t") for line in code.split("\n") if not line.lstrip().startswith("File ")]
+    encoded = (phrase.encode("utf-8", "replace") for phrase in [*phrases[:12], *(ln for ln in lines if len(ln) > 18)])
+    return tuple(dict.fromkeys(phrase for phrase in encoded if len(phrase) > 7))[:_MOST_PHRASES]

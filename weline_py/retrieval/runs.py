@@ -1,0 +1,103 @@
+"""Cut a run of a file's lines into regions, so that each whole function in it has its own digest."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from weline_py.regions import Region, Source, shown_guard
+from weline_py.retrieval.places import Place, listed
+from weline_py.syntax.model import Symbol
+
+_VALUES = frozenset({"variable", "constant", "property", "type", "macro"})
+_SHORTEST_VALUE_LINES = 4  # Below this, a heading costs more than the text that it guards.
+_LONGEST_UNSPLIT_LINES = 25
+
+
+class Cutter:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._regions: dict[tuple[int, int], Region] = {}
+
+    def fills_its_lines(self, symbol: Symbol) -> bool:
+        return (symbol.start_byte, symbol.end_byte) == self.source.line_span(symbol.start_line, symbol.end_line)
+
+    @cached_property
+    def units(self) -> list[Symbol]:
+        """The symbols that get a region of their own when they are shown whole: not a long class, but its methods."""
+        symbols = self.source.outline.symbols
+        holders = {symbol.parent for symbol in symbols if symbol.kind not in _VALUES}
+        return [
+            symbol
+            for position, symbol in enumerate(symbols)
+            if self._deserves_region(symbol, position in holders) and self.fills_its_lines(symbol)
+        ]
+
+    def cut(self, first: int, last: int, places: list[Place]) -> list[Region]:
+        """`places` are those that the run shows. They give each region its reason and its note."""
+        named = [place.symbol for place in places if place.symbol]
+        inside = [unit for unit in self.units if first <= unit.end_line and unit.start_line <= last]
+        # A long function that is shown in part may hold whole ones.
+        whole = [unit for unit in inside if _within(unit, first, last)]
+        inside = [
+            unit for unit in inside if _within(unit, first, last) or not any(_holds(unit, other) for other in whole)
+        ]
+        if named:
+            free = [unit for unit in inside if not any(_holds(unit, symbol) for symbol in named)]
+            inside = sorted([*named, *free], key=lambda symbol: (symbol.start_line, -symbol.end_line))
+        return [self._region(*span, places, span[0] > first) for span in _spans(first, last, inside)]
+
+    def _region(self, first: int, last: int, places: list[Place], follows_on: bool) -> Region:
+        if (first, last) not in self._regions:
+            self._regions[first, last] = self.source.lines_region(first, last)
+        region = self._regions[first, last]
+        here = [place for place in places if place.first <= last and first <= place.last]
+        notes: dict[str, list[int]] = {}
+        for place in here:
+            if place.symbol and (place.first, place.last) == (first, last):
+                region = self.source.symbol_region(place.symbol)
+            elif place.symbol:
+                inner = self.source.symbol_region(place.symbol)
+                digest = f" digest={shown_guard(inner.digest)}" if inner.digest else ""
+                notes[f"{inner.label} {place.first}-{place.last}{digest}"] = []
+            if place.note:
+                notes.setdefault(place.note, []).extend([place.first] if place.is_occurrence and first < last else [])
+        if follows_on and not region.symbol_uid and not any(unit.start_line == first for unit in self.units):
+            region = replace(region, label="")
+        tier = min(place.tier for place in here or places)
+        return replace(region, reason=tier.reason, note=_note(notes), follows_on=follows_on)
+
+    @staticmethod
+    def _deserves_region(symbol: Symbol, holds_blocks: bool) -> bool:
+        lines = symbol.end_line - symbol.name_line + 1
+        if symbol.kind in ("function", "method"):
+            return True
+        if holds_blocks:
+            return symbol.kind in _VALUES and lines <= _LONGEST_UNSPLIT_LINES
+        return lines >= _SHORTEST_VALUE_LINES or symbol.kind not in _VALUES
+
+
+def _within(symbol: Symbol, first: int, last: int) -> bool:
+    return first <= symbol.start_line and symbol.end_line <= last
+
+
+def _holds(outer: Symbol, inner: Symbol) -> bool:
+    return _within(inner, outer.start_line, outer.end_line)
+
+
+def _spans(first: int, last: int, symbols: list[Symbol]) -> Iterator[tuple[int, int]]:
+    """The outermost of the symbols, and the gaps between them."""
+    for symbol in symbols:
+        if symbol.end_line >= first:
+            if symbol.start_line > first:
+                yield first, symbol.start_line - 1
+            yield max(first, symbol.start_line), min(last, symbol.end_line)
+            first = min(last, symbol.end_line) + 1
+    if first <= last:
+        yield first, last
+
+
+def _note(notes: Mapping[str, list[int]]) -> str:
+    return "; ".join(
+        f"{note}: {listed([str(line) for line in sorted(set(lines))], 20)}" if lines else note
+        for note, lines in notes.items()
+    )

@@ -1,0 +1,28 @@
+"""The files of one bundle, each read from the disk once."""
+
+from weline_py.index import Index
+from weline_py.regions import Source
+from weline_py.workspace.exclusions import is_binary
+
+
+class Sources:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._bytes: dict[str, bytes | None] = {}
+        self._sources: dict[str, Source] = {}
+
+    def adopt(self, path: str, data: bytes) -> None:
+        """Take bytes that another stage has just read, so that its offsets hold."""
+        self._bytes.setdefault(path, data)
+
+    def data(self, path: str) -> bytes | None:
+        """None for a file that is gone, binary, secret or too large."""
+        if path not in self._bytes:
+            data = self._index.read(path)
+            self._bytes[path] = None if data is None or is_binary(data) else data
+        return self._bytes[path]
+
+    def get(self, path: str) -> Source | None:
+        if path not in self._sources and (data := self.data(path)) is not None:
+            self._sources[path] = Source(path, data, self._index.outline_for(path, data))
+        return self._sources.get(path)

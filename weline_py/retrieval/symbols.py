@@ -1,0 +1,132 @@
+"""A requested symbol: its definitions, its uses, and then its mentions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from weline_py.graph import Graph, Occurrence
+from weline_py.index import Definition, Index
+from weline_py.retrieval.literals import Literal, literal_places, unindexed_remarks
+from weline_py.retrieval.places import Finding, Place, Tier, counted, listed
+from weline_py.retrieval.request import BYTES_PER_TOKEN, MOST_TOKENS
+from weline_py.retrieval.scope import Scope
+from weline_py.retrieval.sources import Sources
+from weline_py.syntax.names import Spelling, handles
+
+BY_NAME = "by name only"
+_MENTIONS = {"comment": "mention in a comment", "string": "mention in a string", "text": "mention"}
+_RESOLVING_SECONDS = 10
+_HEAD_LINES = 3
+
+
+class SymbolFinder:
+    def __init__(self, index: Index, graph: Graph, sources: Sources, scope: Scope, room: int, complete: bool) -> None:
+        self._index = index
+        self._graph = graph
+        self._sources = sources
+        self._scope = scope
+        self._room = room
+        self._complete = complete
+        self.definitions: list[Definition] = []
+
+    def find(self, spelling: str) -> Finding:
+        definitions = self._definitions(spelling)
+        if not definitions:
+            return self._undefined(spelling)
+        self.definitions += definitions
+        remarks: list[str] = []
+        places = [place for found in definitions for place in self._definition_places(found, spelling, remarks)]
+        counts = [counted(len(definitions), "definition")]
+        code = [found for found in definitions if found.symbol.kind != "section"]
+        if not code:
+            return Finding(spelling, counts[0], places, self._complete, remarks)
+        uses = self._graph.uses(code, seconds=_RESOLVING_SECONDS)
+        for path, data in uses.contents.items():
+            self._sources.adopt(path, data)
+        named = {(found.path, found.symbol.name_byte) for found in code}
+        others = [found for found in uses.occurrences if (found.path, found.start_byte) not in named]
+        kept = [_occurrence_place(found, spelling) for found in others if self._scope.keeps(found.path)]
+        name = code[0].symbol.name
+        if len(kept) < len(others):
+            remarks.append(f"`kinds` or `module` hides {len(others) - len(kept)} more.")
+        if uses.unrelated:
+            where = listed(list(dict.fromkeys(f"{found.path}:{found.line}" for found in uses.unrelated)), 3)
+            remarks.append(f"Another `{name}` is meant at {where}; `search` shows those.")
+        remarks += unindexed_remarks(self._index, Literal(name, whole_word=True), self._scope.keeps)
+        counts += _counts(kept)
+        text = f"{', '.join(counts[:-1])} and {counts[-1]}"
+        return Finding(spelling, text, places + kept, self._complete and uses.complete, remarks)
+
+    def _definitions(self, spelling: str) -> list[Definition]:
+        if spelling.startswith("sym-"):
+            return list(filter(None, [self._index.find_uid(spelling)]))
+        found = self._index.find_symbols(spelling, every_scope=True)
+        return [definition for definition in found if self._scope.allows(definition.path)] or found
+
+    def _definition_places(self, definition: Definition, subject: str, remarks: list[str]) -> Iterator[Place]:
+        source, outline = self._sources.get(definition.path), self._index.outline(definition.path)
+        if source is None or outline is None:
+            return
+        symbol = definition.symbol
+        if source.outline is not outline:
+            # The file was saved between the freshness check and the read.
+            now = dict(zip(handles(source.outline), source.outline.symbols, strict=True))
+            if (moved := now.get(handles(outline)[definition.position])) is None:
+                return
+            symbol = moved
+        start = source.line_starts[symbol.start_line - 1]
+        whole = Place(Tier.DEFINITION, source.path, symbol.start_line, symbol.end_line, start, subject)
+        size = symbol.end_byte - symbol.start_byte
+        if size <= self._room:
+            yield replace(whole, symbol=symbol, byte=symbol.start_byte)
+            return
+        tokens = (size // BYTES_PER_TOKEN // 500 + 2) * 500
+        advice = f"give token_budget {tokens}" if tokens <= MOST_TOKENS else "ask for its members, or edit by text"
+        remarks.append(
+            f"{source.handle(symbol)} is too long for this budget and comes in parts; for a digest, {advice}."
+        )
+        head_end = min(symbol.name_line + _HEAD_LINES, symbol.end_line)
+        yield replace(whole, last=head_end)
+        yield replace(whole, tier=Tier.REMAINDER, first=head_end + 1, byte=source.line_starts[head_end])
+
+    def _undefined(self, spelling: str) -> Finding:
+        """A library's function, or an attribute that is only assigned, still has uses."""
+        name = Spelling.parse(spelling).parts[-1].removeprefix("$") or spelling
+        paths = list(filter(self._scope.keeps, self._index.files_with_word(name)))
+        places = literal_places(self._sources, paths, Literal(name, whole_word=True), Tier.USE, spelling, BY_NAME)
+        counts = f"no definition in the index; `{name}` occurs {counted(len(places), 'time')}"
+        near = self._similar(name)
+        return Finding(spelling, counts, places, self._complete, [f"Nearest: {listed(near, 5)}."] if near else [])
+
+    def _similar(self, name: str) -> list[str]:
+        from rapidfuzz import fuzz, process, utils
+
+        third = max(4, len(name) // 3)
+        starts = range(0, max(1, len(name) - third + 1), max(1, third // 2))
+        votes = Counter(path for at in starts for path in self._index.files_resembling(name[at : at + third]))
+        votes.update(dict.fromkeys(self._index.files_defining(name), len(starts)))
+        outlines = filter(None, (self._index.outline(path) for path, _ in votes.most_common(60)))
+        names = {
+            handle: symbol.name
+            for outline in outlines
+            for symbol, handle in zip(outline.symbols, handles(outline), strict=True)
+        }
+        near = process.extract(name, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
+        return [handle for _, _, handle in near]
+
+
+def _occurrence_place(found: Occurrence, subject: str) -> Place:
+    if found.kind in _MENTIONS:
+        tier, note = Tier.MENTION, _MENTIONS[found.kind]
+    else:
+        role = found.kind if found.kind in ("override", "definition") else ""
+        tier, note = Tier.USE, " ".join(filter(None, (role, "" if found.certain else BY_NAME)))
+    return Place(tier, found.path, found.line, found.line, found.start_byte, subject, note)
+
+
+def _counts(places: list[Place]) -> list[str]:
+    uses = [place for place in places if place.tier is Tier.USE]
+    unsure = sum(BY_NAME in place.note for place in uses)
+    mentions = len(places) - len(uses)
+    used = counted(len(uses), "use") + (f" ({unsure} {BY_NAME})" if unsure else "")
+    return [used, counted(mentions, "mention")] if mentions else [used]
