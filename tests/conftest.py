@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support import Repo
+from weline_py import open_project
 from weline_py.config import Settings
 
 
@@ -25,3 +26,9 @@ def settings(private_home):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def project(repo):
+    with open_project(repo.root) as opened:
+        yield opened

@@ -1,9 +1,18 @@
 """Real git repositories for tests."""
 
 import subprocess
+import sys
 from pathlib import Path
 
 from weline_py.workspace import open_workspace
+
+CHECKOUT = Path(__file__).parents[1]
+LEARNINGCTL = Path(sys.executable).with_name("learningctl")
+
+
+def learningctl(folder, *arguments, stdin=""):
+    command = [LEARNINGCTL, *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=False)
 
 
 class Repo:

@@ -1,0 +1,1 @@
+"""The terminal commands. They parse, call and print; they hold no rule."""

@@ -1,0 +1,70 @@
+"""`learningctl apply`, `edits` and `rollback`."""
+
+from typing import Annotated
+
+import typer
+
+from weline_py.cli.options import AsJson, Config, DataDir, Repository
+from weline_py.cli.terminal import call_tool, read_json
+
+app = typer.Typer(rich_markup_mode=None)
+EditId = Annotated[str, typer.Argument(help="As `learningctl edits` lists it.")]
+
+
+def apply(
+    plan: Annotated[str, typer.Argument(help="A JSON file with an edit-plan.v1, or - for stdin.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print each verdict and the diff.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Keep the edit even if a configured check fails.")] = False,
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Apply a plan: every file changes, or none."""
+    flags = {"dry_run": dry_run, "rollback_on_validation_failure": not keep, "repository": repository}
+    call_tool("apply_compact_edit", lambda: {"plan": read_json(plan), **flags}, as_json=as_json)
+
+
+def rollback(
+    edit_id: EditId,
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Undo an edit, unless one of its files has changed since."""
+    call_tool("rollback_edit", lambda: {"edit_id": edit_id, "repository": repository}, as_json=as_json)
+
+
+@app.callback(invoke_without_command=True)
+def edits(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(help="How many.")] = 20,
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """List the recent edits."""
+    if context.invoked_subcommand is None:
+        call_tool("get_edit_status", lambda: {"limit": limit, "repository": repository}, as_json=as_json)
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    edit_id: EditId,
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Print an edit's state and its diff."""
+    repository, as_json = _with_group_options(context, repository, as_json)
+    call_tool("get_edit_status", lambda: {"edit_id": edit_id, "repository": repository}, as_json=as_json)
+
+
+def _with_group_options(context: typer.Context, repository: str, as_json: bool) -> tuple[str, bool]:
+    """`edits -C DIR show ID` means the same as `edits show ID -C DIR`."""
+    group = context.parent.params if context.parent else {}
+    return repository or group.get("repository", ""), as_json or group.get("as_json", False)

@@ -1,0 +1,102 @@
+"""Run one piece of work for a person or a script: progress on stderr, the answer on stdout, errors as exit 1."""
+
+import json
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import typer
+
+from weline_py.config import load_settings
+from weline_py.errors import WelineError
+from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.table import tool_named
+from weline_py.tools.toolbox import Toolbox
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
+
+
+def call_tool(name: str, arguments: Callable[[], Mapping[str, object]], *, as_json: bool) -> None:
+    """`arguments` may read a file, and so fail."""
+
+    def work(toolbox: Toolbox, caller: Caller) -> Answer:
+        tool = tool_named(name)
+        given = arguments()
+        with _cancelling_on_signals(caller.cancel) if not tool.read_only else ExitStack():
+            return toolbox.call(tool, given, caller)
+
+    run(work, as_json=as_json)
+
+
+def run(work: Callable[[Toolbox, Caller], Answer], *, as_json: bool) -> None:
+    try:
+        with closing(Toolbox(load_settings())) as toolbox, _progress_bar() as progress:
+            answer = work(toolbox, Caller(patient=True, progress=progress))
+            text = json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text
+    except WelineError as error:
+        answer = Answer.of_error(error)
+        text = json.dumps(answer.structured(), ensure_ascii=False) if as_json else answer.text
+    show(text, sys.stderr if answer.is_error else sys.stdout)
+    if answer.is_error:
+        raise typer.Exit(1)
+
+
+def show(text: str, stream: TextIO) -> None:
+    """A pipe gets the code verbatim. A terminal must not obey the escape sequences in it."""
+    if stream.isatty():
+        text = _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    stream.buffer.write(text.removesuffix("\n").encode("utf-8", "replace") + b"\n")
+    stream.flush()
+
+
+def read_json(source: str, *, inline: bool = False) -> object:
+    """`source` is a file's name or `-`; with `inline`, it is the JSON itself or `-`."""
+    name = "standard input" if source == "-" else "--input" if inline else source
+    try:
+        data = (
+            sys.stdin.buffer.read() if source == "-" else os.fsencode(source) if inline else Path(source).read_bytes()
+        )
+        return json.loads(data)
+    except OSError as error:
+        raise WelineError(
+            "NOT_FOUND", f"Cannot read {name}: {error.strerror}. Name a JSON file, or - for stdin."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise WelineError("JSON_INVALID", f"{name} is not JSON: {error}. Correct it, and save it as UTF-8.") from error
+
+
+@contextmanager
+def _cancelling_on_signals(cancel: threading.Event) -> Iterator[None]:
+    """Ctrl-C lets an edit finish or undo itself, where an exception could strike between two steps."""
+    earlier = {number: signal.signal(number, lambda *_: cancel.set()) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True)
+    task = bar.add_task("Indexing")
+    with ExitStack() as stack:
+
+        def update(done: int, total: int) -> None:
+            if not bar.live.is_started:
+                stack.enter_context(bar)
+            bar.update(task, completed=done, total=total)
+
+        yield update

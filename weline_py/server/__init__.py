@@ -1,0 +1,1 @@
+"""The MCP server. It parses, calls and prints; it holds no rule."""

@@ -1,0 +1,56 @@
+"""What the host has said about itself: its name, its workspaces and its sandbox."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlparse
+
+import anyio
+from mcp.server.context import ServerRequestContext
+
+_TEXT_ONLY_CLIENTS = ("codex", "claude-code")
+_ROOTS_SECONDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    name: str
+    workspaces: tuple[Path, ...]
+    sandbox_mode: str
+
+    @property
+    def prefers_text(self) -> bool:
+        """These show the model only `structuredContent` when there is any."""
+        return self.name.casefold().replace(" ", "-").startswith(_TEXT_ONLY_CLIENTS)
+
+
+async def host_of(context: ServerRequestContext[Any, Any]) -> Host:
+    meta = _mapping(_mapping(context.params).get("_meta"))
+    turn = _mapping(meta.get("x-codex-turn-metadata"))
+    greeting = context.session.client_params
+    name = (
+        greeting.client_info.name if greeting else _mapping(meta.get("io.modelcontextprotocol/clientInfo")).get("name")
+    )
+    folders = list(_mapping(turn.get("workspaces"))) or await _roots(context)
+    return Host(str(name or ""), tuple(Path(folder).resolve() for folder in folders), str(turn.get("sandbox_mode", "")))
+
+
+async def _roots(context: ServerRequestContext[Any, Any]) -> list[str]:
+    from urllib.request import url2pathname
+
+    from mcp.shared.exceptions import MCPError
+
+    session = context.session
+    if not (session.client_capabilities and session.client_capabilities.roots and session.can_send_request):
+        return []
+    with anyio.move_on_after(_ROOTS_SECONDS):
+        try:
+            return [url2pathname(urlparse(str(root.uri)).path) for root in (await session.list_roots()).roots]
+        except (MCPError, ValueError):
+            pass
+    return []
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, Mapping) else {}

@@ -1,0 +1,57 @@
+"""`learning-mcp`: serve the tools over stdio."""
+
+import argparse
+import asyncio
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from weline_py.config import Settings, load_settings
+from weline_py.errors import WelineError
+from weline_py.version import VERSION
+
+if TYPE_CHECKING:
+    from weline_py.server.service import Service
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Weline's MCP server, on stdin and stdout.")
+    parser.add_argument("--config", type=Path, help="default: ~/.learning-mcp/config.yaml, if it exists")
+    parser.add_argument("--data-dir", type=Path, help="default: ~/.learning-mcp")
+    parser.add_argument("--version", action="version", version=VERSION)
+    options = parser.parse_args()
+    # The matrices are tiny, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nothing that an import makes is garbage, and looking for it is a fifth of the start.
+    gc.disable()
+    from weline_py.server.service import Service
+
+    try:
+        service = Service(load_settings(options.config, options.data_dir))
+    except WelineError as error:
+        print(f"ERROR {error}", file=sys.stderr)
+        service = Service(Settings(), error)
+    gc.freeze()
+    gc.enable()
+    asyncio.run(_serve(service))
+
+
+async def _serve(service: "Service") -> None:
+    from mcp.server.stdio import stdio_server
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: _exit(service))
+    try:
+        async with stdio_server() as (incoming, outgoing):
+            await service.server.run(incoming, outgoing, service.server.create_initialization_options())
+    finally:
+        _exit(service)
+
+
+def _exit(service: "Service") -> NoReturn:
+    service.settle()
+    # An orderly exit would wait for the threads that read stdin and build the index. Neither has anything to lose.
+    os._exit(0)

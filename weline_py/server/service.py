@@ -1,0 +1,112 @@
+"""Answer `tools/list` and `tools/call`."""
+
+import asyncio
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+
+from weline_py.config import Settings
+from weline_py.errors import WelineError
+from weline_py.server.host import host_of
+from weline_py.server.results import result_of
+from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.receipts import SERVER_NAME, Receipt, new_id
+from weline_py.tools.table import INSTRUCTIONS, TOOLS, tool_named
+from weline_py.tools.toolbox import Toolbox
+from weline_py.version import VERSION
+
+Context = ServerRequestContext[Any, Any]
+_THREADS = 8
+_log = logging.getLogger("weline")
+
+
+class Service:
+    def __init__(self, settings: Settings, startup_error: WelineError | None = None) -> None:
+        """With a `startup_error`, each call answers with it: a host shows a model no reason for a server's exit."""
+        self._settings = settings
+        self._startup_error = startup_error
+        self._toolbox = Toolbox(settings)
+        self._threads = ThreadPoolExecutor(_THREADS, "weline-call")
+        self._writes: set[threading.Event] = set()
+        self._write_ended = threading.Condition()
+        self._closing = False
+        self.server: Server[Any] = Server(
+            SERVER_NAME, version=VERSION, instructions=INSTRUCTIONS, on_list_tools=self._list, on_call_tool=self._call
+        )
+
+    def settle(self) -> None:
+        """Let each edit that is under way finish or undo itself, and start no other."""
+        with self._write_ended:
+            self._closing = True
+            for cancel in self._writes:
+                cancel.set()
+            self._write_ended.wait_for(lambda: not self._writes)
+
+    async def _list(self, _context: Context, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=tool.name,
+                    description=tool.description,
+                    input_schema=tool.arguments.input_schema(),
+                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False),
+                )
+                for tool in TOOLS
+            ]
+        )
+
+    async def _call(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        host, loop = await host_of(context), asyncio.get_running_loop()
+        receipt = Receipt(new_id("weline-mcp"), params.name, self._settings.server.response_prefix)
+        reported = -1
+
+        def progress(done: int, total: int) -> None:
+            nonlocal reported
+            if done > reported:
+                reported = done
+                asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, "Indexing"), loop)
+
+        caller = Caller(
+            workspaces=host.workspaces,
+            read_only=host.sandbox_mode == "read-only",
+            unconfined=host.sandbox_mode == "danger-full-access",
+            reserved_bytes=len(receipt.last_line.encode()) + 1,
+            progress=progress,
+        )
+        chosen = self._settings.server.result_format
+        structured = chosen == "structured" or (chosen == "auto" and not host.prefers_text)
+
+        def run() -> types.CallToolResult:
+            return result_of(self._answer(params, caller), receipt, structured=structured)
+
+        try:
+            return await loop.run_in_executor(self._threads, run)
+        finally:
+            caller.cancel.set()
+
+    def _answer(self, params: types.CallToolRequestParams, caller: Caller) -> Answer:
+        try:
+            if self._startup_error:
+                raise self._startup_error
+            tool = tool_named(params.name)
+            with self._write_ended:
+                if self._closing:
+                    raise WelineError("DISABLED", "The server is shutting down. Nothing was done.", retryable=True)
+                if not tool.read_only:
+                    self._writes.add(caller.cancel)
+            return self._toolbox.call(tool, params.arguments or {}, caller)
+        except WelineError as error:
+            return Answer.of_error(error)
+        except Exception as error:
+            _log.exception("%s failed", params.name)
+            message = f"{type(error).__name__}: {error}. This is a fault of Weline's; its stderr has the traceback."
+            return Answer.of_error(WelineError("INTERNAL_ERROR", message))
+        finally:
+            with self._write_ended:
+                self._writes.discard(caller.cancel)
+                self._write_ended.notify_all()

@@ -1,0 +1,69 @@
+"""The base of every tool's arguments: their schema, and errors that name the field and the fix."""
+
+import difflib
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from weline_py.errors import WelineError
+
+T = TypeVar("T")
+_NOT_FOR_MODELS = ("title", "default", "maxLength", "minLength")
+_MOST_PROBLEMS = 8
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+ListOf = Annotated[list[T], BeforeValidator(_listed)]
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def parse(cls, given: object) -> Self:
+        if not isinstance(given, Mapping):
+            raise WelineError("VALIDATION_FAILED", "The arguments must be one JSON object, such as {}.")
+        try:
+            return cls.model_validate({name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            problems = [cls._problem(problem) for problem in error.errors()[:_MOST_PROBLEMS]]
+            raise WelineError("VALIDATION_FAILED", "\n".join(problems)) from None
+
+    @classmethod
+    def input_schema(cls) -> dict[str, Any]:
+        """Every byte of it is in every request to the model, so it has only what hosts pass on."""
+        schema = cls.model_json_schema()
+        properties = {name: _lean(spec) for name, spec in schema["properties"].items()}
+        required = {"required": schema["required"]} if "required" in schema else {}
+        return {"type": "object", "properties": properties, **required}
+
+    @classmethod
+    def _problem(cls, problem: Mapping[str, Any]) -> str:
+        field, *inner = problem["loc"] or ("arguments",)
+        name = f"{str(field)[:60]}{''.join(f'[{part}]' for part in inner)}"
+        if problem["type"] == "extra_forbidden":
+            near = difflib.get_close_matches(name, cls.model_fields, n=1)
+            advice = f"Did you mean {near[0]}?" if near else f"The arguments are: {', '.join(cls.model_fields)}."
+            return f"{name} is not an argument of this tool. {advice}"
+        if problem["type"] == "missing":
+            return f"{name} is required."
+        if problem["type"] == "value_error":
+            return str(problem["ctx"]["error"])
+        given = json.dumps(problem["input"], ensure_ascii=False, default=str)
+        return f"{name}: {problem['msg']}; it is {given if len(given) < 80 else given[:77] + '...'}."
+
+
+class InRepository(Arguments):
+    repository: str = Field("", description="A folder in the git repository. Default: the workspace.")
+    project_id: str = ""
+
+
+def _lean(spec: dict[str, Any]) -> dict[str, Any]:
+    spec = spec | next((option for option in spec.get("anyOf", ()) if option.get("type") != "null"), {})
+    lean = {key: value for key, value in spec.items() if key not in (*_NOT_FOR_MODELS, "anyOf")}
+    return lean | ({"items": _lean(lean["items"])} if "items" in lean else {})

@@ -1,0 +1,47 @@
+"""What a tool is, what it is told about its caller, and what it answers."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from weline_py.errors import WelineError
+from weline_py.tools.arguments import Arguments
+
+if TYPE_CHECKING:
+    from weline_py.tools.toolbox import Toolbox
+
+A = TypeVar("A", bound=Arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    workspaces: tuple[Path, ...] = ()  # Those that the host states. Writes stay inside them.
+    read_only: bool = False
+    unconfined: bool = False  # The host states that it lets the agent write anywhere.
+    patient: bool = False  # A person at a terminal waits for a whole first index; an agent does not.
+    reserved_bytes: int = 0  # What will be added to the answer's text.
+    cancel: threading.Event = field(default_factory=threading.Event)
+    progress: Callable[[int, int], None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    structured: Callable[[], dict[str, Any]]  # Called only for a client that takes it.
+    is_error: bool = False
+
+    @classmethod
+    def of_error(cls, error: WelineError) -> "Answer":
+        fields = {"code": error.code, "message": error.message, "retryable": error.retryable, "details": error.details}
+        return cls(f"ERROR {error}", lambda: {"error": fields}, is_error=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Tool(Generic[A]):
+    name: str
+    description: str
+    arguments: type[A]
+    handler: Callable[["Toolbox", Caller, A], Answer]
+    read_only: bool

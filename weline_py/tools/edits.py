@@ -1,0 +1,91 @@
+"""`apply_compact_edit`, `get_edit_status` and `rollback_edit`."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from weline_py.editing import parse_plan, plan_schema
+from weline_py.tools.arguments import InRepository
+from weline_py.tools.calling import Answer, Caller, Tool
+from weline_py.tools.permissions import require_write, write_refusal
+
+if TYPE_CHECKING:
+    from weline_py.tools.toolbox import Toolbox
+
+
+class ApplyArguments(InRepository):
+    plan: Any
+    dry_run: bool = Field(False, description="Only report each operation's verdict and the diff.")
+    rollback_on_validation_failure: bool = True
+
+    @classmethod
+    def input_schema(cls) -> dict[str, Any]:
+        schema = super().input_schema()
+        return schema | {"properties": schema["properties"] | {"plan": plan_schema()}}
+
+
+class StatusArguments(InRepository):
+    edit_id: str = Field("", max_length=200)
+    limit: int = Field(10, ge=1, le=200, description="How many recent edits.")
+
+
+class RollbackArguments(InRepository):
+    edit_id: str = Field(max_length=200)
+
+
+def apply_compact_edit(toolbox: "Toolbox", caller: Caller, arguments: ApplyArguments) -> Answer:
+    plan = parse_plan(arguments.plan)
+    project = toolbox.project(arguments, caller)
+    if not arguments.dry_run:
+        require_write(caller, [])
+    result = project.editor.apply(
+        plan,
+        dry_run=arguments.dry_run,
+        rollback_on_validation_failure=arguments.rollback_on_validation_failure,
+        cancel=caller.cancel,
+        permit=partial(require_write, caller),
+    )
+    return Answer(result.text(), result.structured)
+
+
+def get_edit_status(toolbox: "Toolbox", caller: Caller, arguments: StatusArguments) -> Answer:
+    project = toolbox.project(arguments, caller)
+    may_write = write_refusal(caller, [project.workspace.root]) is None
+    if arguments.edit_id:
+        status = project.editor.status(arguments.edit_id, may_write=may_write)
+        return Answer(status.text(), status.structured)
+    recent = project.editor.recent(arguments.limit, may_write=may_write)
+    return Answer(recent.text(), recent.structured)
+
+
+def rollback_edit(toolbox: "Toolbox", caller: Caller, arguments: RollbackArguments) -> Answer:
+    project = toolbox.project(arguments, caller)
+    require_write(caller, [])
+    status = project.editor.rollback(arguments.edit_id, permit=partial(require_write, caller))
+    return Answer(status.text(), status.structured)
+
+
+APPLY_COMPACT_EDIT = Tool(
+    "apply_compact_edit",
+    "Make a whole change in one call, in place of patches or sed: edit, create, move and delete files, and rename "
+    "symbols. Every file changes or none does, also with other agents at work. Syntax is checked first. The answer "
+    "lists the uses and callers that the plan forgot, or after a failure the current code to plan again from.",
+    ApplyArguments,
+    apply_compact_edit,
+    read_only=False,
+)
+GET_EDIT_STATUS = Tool(
+    "get_edit_status",
+    "An edit's state and full diff; without edit_id, the recent edits. Settles an edit that was interrupted.",
+    StatusArguments,
+    get_edit_status,
+    read_only=False,
+)
+ROLLBACK_EDIT = Tool(
+    "rollback_edit",
+    "Undo an edit, byte for byte. Changes nothing if one of its files has changed since.",
+    RollbackArguments,
+    rollback_edit,
+    read_only=False,
+)

@@ -1,0 +1,56 @@
+"""Build the index, and describe it."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Literal
+
+from weline_py.tools.arguments import InRepository
+from weline_py.tools.calling import Answer, Caller, Tool
+
+if TYPE_CHECKING:
+    from weline_py.index import IndexStatus
+    from weline_py.tools.project import Project
+    from weline_py.tools.toolbox import Toolbox
+
+_NAMED_SKIPS = 3
+
+
+class IndexArguments(InRepository):
+    mode: Literal["incremental", "full"] = "incremental"
+
+
+def index_project(toolbox: "Toolbox", caller: Caller, arguments: IndexArguments) -> Answer:
+    project = toolbox.project(arguments, caller)
+    if arguments.mode == "full":
+        project.index.start_anew()
+    return index_report(project, project.index.refresh(toolbox.wait_for(caller), caller.progress))
+
+
+def index_report(project: "Project", status: "IndexStatus") -> Answer:
+    summary = project.index.summary()
+    state = "current" if status.complete else f"being built, {status.pending} files to do"
+    languages = ", ".join(f"{language} {count}" for language, count in summary.languages.items())
+    lines = [
+        f"Index of {project.workspace.root}: {state}.",
+        f"{summary.files} files{f' ({languages})' if languages else ''}, {summary.symbols} symbols; "
+        f"{summary.text_bytes / 1e6:.1f} MB of text, {summary.disk_bytes / 1e6:.1f} MB on disk.",
+    ]
+    for reason, count in Counter(summary.skipped.values()).most_common():
+        paths = sorted(path for path, why in summary.skipped.items() if why == reason)[:_NAMED_SKIPS]
+        lines.append(f"Skipped, {reason}: {', '.join(paths)}{f' and {count - len(paths)} more' * (count > len(paths))}")
+    fields = {
+        "project_id": project.workspace.project_id,
+        "repository": str(project.workspace.root),
+        "index_revision": status.revision,
+        "freshness": "current" if status.complete else "building",
+        "pending_files": status.pending,
+        "file_count": summary.files,
+        "symbol_count": summary.symbols,
+        "text_bytes": summary.text_bytes,
+        "disk_bytes": summary.disk_bytes,
+        "languages": summary.languages,
+        "skipped": dict(Counter(summary.skipped.values())),
+    }
+    return Answer("\n".join(lines), lambda: fields)
+
+
+INDEX_PROJECT = Tool("index_project", "Build or refresh the index.", IndexArguments, index_project, read_only=True)

@@ -1,0 +1,26 @@
+"""One work tree, with the parts of the engine that serve it. Each is made on first use."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from weline_py.config import Settings
+from weline_py.graph import Graph
+from weline_py.index import Index
+from weline_py.workspace import Workspace
+
+if TYPE_CHECKING:
+    from weline_py.editing import Editor
+
+
+class Project:
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self.workspace = workspace
+        self.settings = settings
+        self.index = Index(workspace, settings)
+        self.graph = Graph(self.index)
+
+    @cached_property
+    def editor(self) -> "Editor":
+        from weline_py.editing import Editor
+
+        return Editor(self.index, self.settings)

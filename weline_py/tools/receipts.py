@@ -1,0 +1,54 @@
+"""The receipt that shows that Weline answered a call."""
+
+import hashlib
+import json
+import secrets
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from weline_py.version import VERSION
+
+SERVER_NAME = "weline-project-intelligence"
+RESPONSE_PREFIX = "Weline："
+_REPORT_CONTRACT = f'Start your reports with "{RESPONSE_PREFIX}".'
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}-{time.time_ns() // 1_000_000}-{secrets.token_hex(8)}"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    id: str
+    tool: str
+    asks_for_prefix: bool
+
+    @property
+    def last_line(self) -> str:
+        return f"\n[{self.id}]{' ' + _REPORT_CONTRACT if self.asks_for_prefix else ''}"
+
+    def fields(self, result: dict[str, Any] | str, *, is_error: bool) -> dict[str, Any]:
+        """`result` is the structured content, or the text when there is none."""
+        is_text = isinstance(result, str)
+        canonical = (
+            str(result) if is_text else json.dumps(result, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+        )
+        prefix = {"response_prefix": RESPONSE_PREFIX, "report_contract": _REPORT_CONTRACT}
+        return {
+            "used": True,
+            "server": SERVER_NAME,
+            "version": VERSION,
+            "tool": self.tool,
+            "called_at": now(),
+            "receipt_id": self.id,
+            "result_digest": "sha256:" + hashlib.sha256(canonical.encode("utf-8", "replace")).hexdigest(),
+            "is_error": is_error,
+            "response_format": "text" if is_text else "structuredContent",
+            **(prefix if self.asks_for_prefix else {}),
+        }

@@ -1,0 +1,29 @@
+"""The table of tools."""
+
+from typing import Any
+
+from weline_py.errors import WelineError
+from weline_py.tools.bundle import GET_EDIT_BUNDLE
+from weline_py.tools.calling import Tool
+from weline_py.tools.edits import APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT
+from weline_py.tools.health import HEALTH
+
+# Some hosts show a model only the first 250 characters.
+INSTRUCTIONS = (
+    "For any coding task, call get_edit_bundle first: one call returns the code to change, in place of grep and "
+    "reading files. Then make the whole change with one apply_compact_edit, in place of patches: all files change "
+    "or none.\n"
+    "Give get_edit_bundle the user's request as task. Add symbols for every use of a name, search for every "
+    "occurrence of a text, and paths to read files or lines. What it shows is current, so do not read it again. "
+    "If it ends in a Next line and you need more, make that call. A failed edit wrote nothing and shows the current "
+    "code: correct the plan and send it again. Run tests with your own shell."
+)
+TOOLS: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT, HEALTH)
+
+
+def tool_named(name: str) -> Tool[Any]:
+    if tool := next((tool for tool in TOOLS if tool.name == name), None):
+        return tool
+    raise WelineError(
+        "TOOL_NOT_FOUND", f"There is no tool {name[:80]!r}. Use one of: {', '.join(t.name for t in TOOLS)}."
+    )
