@@ -43,3 +43,18 @@ class Uses:
     def complete(self) -> bool:
         """Whether every indexed file that may hold the name was searched."""
         return not self.unread
+
+
+@dataclass(frozen=True, slots=True)
+class Collision:
+    """Something that already has the name that a symbol is to get."""
+
+    path: str
+    line: int
+    what: str  # Such as "the method `Cart.store`".
+
+
+@dataclass(frozen=True, slots=True)
+class Importer:
+    path: str
+    line: int

@@ -1,0 +1,171 @@
+"""The project's files as the graph reads them: outlines to look names up in, and parsed trees."""
+
+import posixpath
+from bisect import bisect_right
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from weline_py.index import Definition, Index
+from weline_py.syntax.model import Outline
+
+if TYPE_CHECKING:
+    from weline_py.syntax.sites.reader import Reader
+
+# Of source text. A tree takes some twenty times as much.
+_PARSED_BYTES = 3 << 20
+
+
+class Readers:
+    """The files that were parsed last, by their content."""
+
+    def __init__(self) -> None:
+        self._recent: OrderedDict[str, tuple[bytes, Reader | None]] = OrderedDict()
+        self._size = 0
+
+    def get(self, path: str, data: bytes) -> "Reader | None":
+        from weline_py.syntax.sites.readers import open_reader
+
+        entry = self._recent.pop(path, None)
+        self._size += len(data) - (len(entry[0]) if entry else 0)
+        if entry is None or entry[0] != data:
+            entry = data, open_reader(path, data)
+        self._recent[path] = entry
+        while self._size > _PARSED_BYTES and len(self._recent) > 1:
+            self._size -= len(self._recent.popitem(last=False)[1][0])
+        return entry[1]
+
+
+class Table:
+    """One outline, by name and by offset."""
+
+    def __init__(self, path: str, outline: Outline) -> None:
+        self.path, self.outline = path, outline
+
+    def symbol(self, position: int) -> Definition:
+        return Definition(self.path, position, self.outline.symbols[position])
+
+    def named(self, name: str) -> list[Definition]:
+        return [self.symbol(position) for position, symbol in enumerate(self.outline.symbols) if symbol.name == name]
+
+    def children(self, parent: int | None, name: str) -> list[Definition]:
+        return [self.symbol(position) for position in self._children.get(parent, {}).get(name, ())]
+
+    def child_names(self, parent: int) -> list[str]:
+        return list(self._children.get(parent, ()))
+
+    def declared_at(self, offset: int) -> Definition | None:
+        position = self._by_offset.get(offset)
+        return None if position is None else self.symbol(position)
+
+    def around(self, offset: int) -> Iterator[Definition]:
+        """The symbols that hold an offset, innermost first."""
+        symbols = self.outline.symbols
+        before = bisect_right(symbols, offset, key=lambda symbol: symbol.start_byte)
+        position = before - 1 if before else None
+        while position is not None:
+            if offset < symbols[position].end_byte:
+                yield self.symbol(position)
+            position = symbols[position].parent
+
+    @cached_property
+    def inherited_names(self) -> dict[int, list[str]]:
+        names = defaultdict(list)
+        for name, kind, owner in self.outline.references:
+            if kind == "inherit" and owner is not None:
+                names[owner].append(name)
+        return dict(names)
+
+    @cached_property
+    def _children(self) -> dict[int | None, dict[str, list[int]]]:
+        children: dict[int | None, dict[str, list[int]]] = {}
+        for position, symbol in enumerate(self.outline.symbols):
+            if symbol.kind != "impl":
+                children.setdefault(symbol.parent, {}).setdefault(symbol.name, []).append(position)
+        return children
+
+    @cached_property
+    def _by_offset(self) -> dict[int, int]:
+        return {symbol.name_byte: at for at, symbol in enumerate(self.outline.symbols) if symbol.kind != "impl"}
+
+
+class Files:
+    """The index at one revision, with `changed` in the place of the bytes that it holds."""
+
+    def __init__(self, index: Index, readers: Readers, changed: Mapping[str, bytes]) -> None:
+        self.index, self._readers, self._changed = index, readers, changed
+        self._tables: dict[str, Table] = {}
+        self._contents = dict(changed)
+        self._holding: dict[str, frozenset[str]] = {}
+        self._defining: dict[str, list[str]] = {}
+
+    @property
+    def loaded(self) -> int:
+        """How many outlines are held."""
+        return len(self._tables)
+
+    def has(self, path: str) -> bool:
+        return path in self._changed or self.index.has(path)
+
+    def table(self, path: str) -> Table:
+        if path not in self._tables:
+            data = self._changed.get(path)
+            outline = self.index.outline(path) if data is None else self.index.outline_for(path, data)
+            self._tables[path] = Table(path, outline or Outline("text"))
+        return self._tables[path]
+
+    def language(self, path: str) -> str:
+        record = self.index.record(path)
+        return record.language if record and path not in self._changed else self.table(path).outline.language
+
+    def content(self, path: str) -> bytes:
+        if path not in self._contents:
+            self._contents[path] = self.index.content(path) or b""
+        return self._contents[path]
+
+    def reader(self, path: str, data: bytes | None = None) -> "Reader | None":
+        """`data` is the file's content, from a caller that already has it."""
+        if data is not None:
+            self._contents[path] = data
+        return self._readers.get(path, self.content(path))
+
+    def parent(self, definition: Definition) -> Definition | None:
+        position = definition.symbol.parent
+        return None if position is None else self.table(definition.path).symbol(position)
+
+    def holding(self, word: str) -> frozenset[str]:
+        """The files that may hold a word."""
+        if word not in self._holding:
+            self._holding[word] = frozenset(self.index.files_with_word(word)).union(self._changed)
+        return self._holding[word]
+
+    def defining(self, name: str) -> list[str]:
+        """The files that may have a symbol of this name."""
+        if name not in self._defining:
+            self._defining[name] = sorted({*self.index.files_defining(name), *self._changed})
+        return self._defining[name]
+
+    @cached_property
+    def folders(self) -> Mapping[str, list[str]]:
+        """The files directly in each folder. Costs a pass over all paths."""
+        folders: dict[str, list[str]] = {}
+        for path in self.index.paths():
+            folder = path.rpartition("/")[0]
+            if folder not in folders:
+                for outer in folders_above(path):
+                    folders.setdefault(outer, [])
+            folders[folder].append(path)
+        return folders
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Nearest first; the root is ""."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path

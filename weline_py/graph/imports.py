@@ -1,0 +1,38 @@
+"""Which files import which. Outlines only."""
+
+from collections.abc import Iterator
+
+from weline_py.graph.resolver import Resolver
+from weline_py.syntax.model import Import
+
+_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
+
+
+def find_imported_files(resolver: Resolver, path: str) -> list[str]:
+    linker, imports = resolver.linkers.of(path), resolver.files.table(path).outline.imports
+    return list(dict.fromkeys(file for item in imports for file in linker.imported_files(path, item) if file != path))
+
+
+def find_importers(resolver: Resolver, path: str) -> Iterator[tuple[str, Import]]:
+    linker = resolver.linkers.of(path)
+    for other in sorted(_candidates(resolver, path) - {path}):
+        theirs = resolver.linkers.of(other)
+        if theirs.languages and (theirs is linker or not linker.languages):
+            imports = resolver.files.table(other).outline.imports
+            yield from ((other, item) for item in imports if path in theirs.imported_files(other, item))
+
+
+def _candidates(resolver: Resolver, path: str) -> set[str]:
+    """An import spells the name of the file, of its folder or of one of its symbols, unless it is only dots."""
+    files, outline = resolver.files, resolver.files.table(path).outline
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0]
+    candidates = set(files.holding(stem))
+    if stem in _FOLDER_MODULES or outline.language == "go":
+        for word in [part for part in folder.split("/") if part != "src"][-1:] or ["import", "require", "use"]:
+            candidates |= files.holding(word)
+        candidates.update(other for other in files.index.paths() if other.startswith(folder))
+    for symbol in outline.symbols:
+        if symbol.parent is None and symbol.kind != "section":
+            candidates.update(files.index.files_referring(symbol.name, ["import"]))
+    return candidates

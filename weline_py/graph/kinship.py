@@ -1,0 +1,78 @@
+"""How two members of the same name are related."""
+
+from enum import Enum
+
+from weline_py.graph.resolver import Resolver
+from weline_py.graph.values import is_callable
+from weline_py.index import Definition
+
+
+class Kin(Enum):
+    OVERRIDE = "overrides the member"
+    OVERRIDDEN = "is overridden by it"
+    SIBLING = "may take its place: both implement one declaration, or one class inherits both"
+
+
+class Kinship:
+    def __init__(self, resolver: Resolver, max_files: int) -> None:
+        """`max_files` bounds each search for the subtypes of a type."""
+        self._linkers, self._hierarchy, self._max_files = resolver.linkers, resolver.hierarchy, max_files
+        self._mixed: dict[Definition, set[Definition | None] | None] = {}
+
+    def between(self, member: Definition, other: Definition) -> Kin | None:
+        """What `other` is to `member`."""
+        linker, name = self._linkers.of(member.path), member.symbol.name
+        if linker is not self._linkers.of(other.path) or name in linker.constructors or other.symbol.name != name:
+            return None
+        if linker.separate_methods and is_callable(member) != is_callable(other):
+            return None
+        if linker.overloads and member.symbol.signature.count(",") != other.symbol.signature.count(","):
+            return None
+        ours, theirs = self._hierarchy.owner(member), self._hierarchy.owner(other)
+        if ours is None or theirs is None:
+            # The method of an object literal may implement any member of its name.
+            return Kin.SIBLING if linker.structural and self.is_member(member) and self.is_member(other) else None
+        if ours == theirs or (is_type_name(member) or is_type_name(other)):
+            return None
+        if ours in self._hierarchy.lineage(theirs):
+            # Go's embedding hides a method, and does not override it.
+            return Kin.SIBLING if "go" in linker.languages and ours.symbol.kind != "interface" else Kin.OVERRIDE
+        if theirs in self._hierarchy.lineage(ours):
+            return Kin.OVERRIDDEN
+        shared = set(self._hierarchy.lineage(ours)).intersection(self._hierarchy.lineage(theirs))
+        if any(owner and self._hierarchy.own_members(owner, name) for owner in shared):
+            return Kin.SIBLING
+        return Kin.SIBLING if self._fits(ours, theirs) or self._fits(theirs, ours) or self.meet(ours, theirs) else None
+
+    def is_member(self, definition: Definition) -> bool:
+        return definition.symbol.kind in ("method", "property") or self._hierarchy.owner(definition) is not None
+
+    def meet(self, one: Definition, other: Definition) -> bool:
+        """Whether some type may inherit from both."""
+        if (mixed := self._mixed_with(one)) is not None:
+            return other in mixed
+        mixed = self._mixed_with(other)
+        return mixed is None or one in mixed
+
+    def _mixed_with(self, owner: Definition) -> set[Definition | None] | None:
+        if owner not in self._mixed:
+            heirs, complete = self._hierarchy.descendants(owner, self._max_files)
+            lineages = (self._hierarchy.lineage(heir) for heir in (owner, *heirs))
+            self._mixed[owner] = {base for lineage in lineages for base in lineage} if complete else None
+        return self._mixed[owner]
+
+    def _fits(self, owner: Definition, interface: Definition) -> bool:
+        """Whether a type has all the members that a structural interface requires."""
+        symbol, hierarchy = interface.symbol, self._hierarchy
+        structural = self._linkers.of(interface.path).structural and symbol.kind in ("interface", "type")
+        if not structural and not (interface.path.endswith(".py") and "Protocol" in symbol.signature):
+            return False
+        declared = (m.symbol for base in hierarchy.lineage(interface) if base for m in hierarchy.member_names(base))
+        required = [member.name for member in declared if f"{member.name}?" not in member.signature]
+        lineage = [base for base in hierarchy.lineage(owner) if base]
+        return all(any(hierarchy.own_members(base, name) for base in lineage) for name in required)
+
+
+def is_type_name(definition: Definition) -> bool:
+    """Nested classes of one name, such as `Meta`, do not override each other."""
+    return definition.symbol.kind in ("class", "struct", "enum", "interface")

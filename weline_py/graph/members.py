@@ -1,0 +1,77 @@
+"""What `value.name` means."""
+
+from weline_py.graph.files import Files
+from weline_py.graph.hierarchy import Hierarchy
+from weline_py.graph.linking import Linkers
+from weline_py.graph.linking.linker import OUTSIDE, Evaluate, Linker
+from weline_py.graph.values import NONE, Above, Field, Items, Literal, Local, Module, Some, Value, Values
+from weline_py.index import Definition
+from weline_py.syntax.sites.terms import BUILTIN, FOREIGN, UNKNOWN, Bound
+
+_ECMASCRIPT_MEMBERS = """
+    length size at push pop shift unshift slice splice concat join map filter find findIndex some every forEach reduce
+    includes indexOf keys values entries get set has add delete clear sort reverse trim split replace match test exec
+    startsWith endsWith toString name call apply bind source flags
+"""
+_BUILTIN_MEMBERS = frozenset(_ECMASCRIPT_MEMBERS.split()).union(*map(dir, (str, list, dict, set, int)))
+SOME_MEMBER: Values = frozenset({Some.MEMBER})
+
+
+class Members:
+    def __init__(self, files: Files, linkers: Linkers, hierarchy: Hierarchy, evaluate: Evaluate) -> None:
+        self._files, self._linkers, self._hierarchy, self._evaluate = files, linkers, hierarchy, evaluate
+
+    def of(self, linker: Linker, holder: Value, name: str, called: bool | None) -> Values:
+        """Empty only when the holder is known in full and has no such member."""
+        match holder:
+            case Module():
+                return linker.member(holder, name) or frozenset({UNKNOWN})
+            case Definition() if module := linker.as_module(holder):
+                return linker.member(module, name) or frozenset({UNKNOWN})
+            case Definition():
+                return self._inherited(self._hierarchy.lineage(holder), name, called)
+            case Above(owner):
+                traits = [base for base in self._hierarchy.bases(owner) if base and base.symbol.kind == "trait"]
+                above = [base for base in self._hierarchy.lineage(owner)[1:] if base not in traits]
+                return self._inherited(above, name, called) or SOME_MEMBER
+            case Literal():
+                return self._entry(holder, name)
+        if holder is BUILTIN or isinstance(holder, Items):
+            return OUTSIDE if name in _BUILTIN_MEMBERS and not (linker.open_types and not linker.structural) else NONE
+        if holder is FOREIGN:
+            return OUTSIDE
+        return frozenset({UNKNOWN}) if linker.modules_are_values or called is None else SOME_MEMBER
+
+    def _inherited(self, lineage: list[Definition | None], name: str, called: bool | None) -> Values:
+        doubt = NONE
+        for owner in lineage:
+            if owner is None:
+                doubt = SOME_MEMBER
+            elif found := self._hierarchy.own_members(owner, name, called):
+                linker = self._linkers.of(owner.path)
+                if linker.overloads and called is not False:
+                    return frozenset(found).union(self._overloads(found, lineage, called))
+                # Only in Python can a base from elsewhere come before one of the project's in the same list.
+                return frozenset(found) | (doubt if "python" in linker.languages else NONE)
+        fields = (Field(owner, name) for owner in lineage if owner and not called and self._assigns(owner, name))
+        return frozenset(fields) or doubt
+
+    def _overloads(self, found: list[Definition], lineage: list[Definition | None], called: bool | None) -> Values:
+        """Inherited functions of the same name that those found do not override."""
+        name, counts = found[0].symbol.name, {member.symbol.signature.count(",") for member in found}
+        inherited = (m for owner in lineage if owner for m in self._hierarchy.own_members(owner, name, called))
+        return frozenset(member for member in inherited if member.symbol.signature.count(",") not in counts)
+
+    def _assigns(self, owner: Definition, name: str) -> bool:
+        if owner.symbol.kind not in ("class", "trait") or owner.path not in self._files.holding(name):
+            return False
+        reader = self._files.reader(owner.path)
+        return reader is not None and reader.assigned(owner.symbol.name_byte, name) is not None
+
+    def _entry(self, literal: Literal, name: str) -> Values:
+        reader = self._files.reader(literal.path)
+        term = reader.entry(literal.inline, name) if reader else None
+        if not isinstance(term, Bound):
+            return self._evaluate(literal.path, term) if term else NONE
+        table = self._files.table(literal.path)
+        return frozenset(table.declared_at(at) or Local(literal.path, at, is_member=True) for at in term.offsets)

@@ -1,0 +1,241 @@
+"""Follows terms through the project: to what a name means, and to what an expression's value is."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import TYPE_CHECKING
+
+from weline_py.graph.files import Files
+from weline_py.graph.hierarchy import Hierarchy
+from weline_py.graph.linking import Linkers
+from weline_py.graph.members import SOME_MEMBER, Members
+from weline_py.graph.values import (
+    ANYTHING,
+    NONE,
+    Above,
+    Field,
+    Items,
+    Literal,
+    Local,
+    Some,
+    Value,
+    Values,
+    is_type,
+    symbols_among,
+    union,
+)
+from weline_py.index import Definition
+from weline_py.syntax.sites import terms
+from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Opaque, Term
+
+if TYPE_CHECKING:
+    from weline_py.syntax.sites.reader import Reader
+
+_MAX_DEPTH = 40
+_ELEMENT_METHODS = frozenset({"get", "pop", "shift", "find", "at", "unwrap", "expect", "first", "last"})
+_COPYING_METHODS = frozenset({"slice", "filter", "concat", "copy", "reverse", "sort", "values", "iter", "clone"})
+_FOREIGN_RESULTS = frozenset({FOREIGN})
+
+
+class Resolver:
+    """Remembers its answers, so it lasts only as long as its files stay the same."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.linkers = Linkers(files, self.meaning)
+        self.hierarchy = Hierarchy(files, self.linkers)
+        self.members = Members(files, self.linkers, self.hierarchy, self.meaning)
+        self._answers: dict[Hashable, Values] = {}
+        self._depth = 0
+
+    @property
+    def remembered(self) -> int:
+        return len(self._answers)
+
+    def meaning(self, path: str, term: Term) -> Values:
+        """All that a name may stand for."""
+        return self._once(("meaning", path, term), lambda: self._meaning(path, term))
+
+    def value(self, path: str, term: Term) -> Values:
+        """All that an expression may be. Empty for `null`."""
+        return self._once(("value", path, term), lambda: self._value(path, term))
+
+    def _once(self, key: Hashable, answer: Callable[[], Values]) -> Values:
+        """A question that leads back to itself, or too far, has no known answer."""
+        if key not in self._answers:
+            if self._depth > _MAX_DEPTH:
+                return ANYTHING
+            self._answers[key] = ANYTHING
+            self._depth += 1
+            try:
+                self._answers[key] = answer()
+            finally:
+                self._depth -= 1
+        return self._answers[key]
+
+    def _meaning(self, path: str, term: Term) -> Values:
+        match term:
+            case terms.Name():
+                return self._name(path, term)
+            case terms.Bound(offsets):
+                return union(self._bound(path, offset) for offset in offsets)
+            case terms.Imported(item):
+                return self.linkers.of(path).imported(path, item)
+            case terms.Member(of, name, called):
+                return self._member(path, self.value(path, of), name, called)
+            case terms.Key(of, name, otherwise):
+                found = self._member(path, self.value(path, of) - _FOREIGN_RESULTS, name, None)
+                if symbols_among(found):
+                    return found
+                return SOME_MEMBER | (self.meaning(path, otherwise) if otherwise else NONE)
+            case terms.Label(of, name):
+                return union(self._label(path, callee, name) for callee in self.value(path, of) or ANYTHING)
+            case terms.Either(alternatives):
+                return union(self.meaning(path, alternative) for alternative in alternatives)
+        return frozenset({term if isinstance(term, Opaque) else FOREIGN})
+
+    def _value(self, path: str, term: Term) -> Values:
+        match term:
+            case terms.Bound(_, reaching):
+                return union(self._value_of(found) for offset in reaching for found in self._bound(path, offset))
+            case terms.Call(terms.Member(of, name)) if items := self._only_items(self.value(path, of)):
+                if name in _ELEMENT_METHODS:
+                    return union(item.elements for item in items)
+                return frozenset(items) if name in _COPYING_METHODS else ANYTHING
+            case terms.Call(of):
+                return union(map(self._result, self.value(path, of) or ANYTHING))
+            case terms.Parameter(of, position):
+                return union(self._parameter(callee, position) for callee in self.value(path, of) or ANYTHING)
+            case terms.ListOf(of):
+                return frozenset({Items(self.value(path, of))})
+            case terms.Element(of):
+                return union(v.elements if isinstance(v, Items) else ANYTHING for v in self.value(path, of)) or ANYTHING
+            case terms.Inline():
+                return frozenset({Literal(path, term)})
+            case terms.Self(at) | terms.Super(at):
+                owner = next(self._types_around(path, at), None)
+                return frozenset({Above(owner) if isinstance(term, terms.Super) else owner}) if owner else ANYTHING
+            case terms.Either(alternatives):
+                return union(self.value(path, alternative) for alternative in alternatives)
+            case Opaque():
+                return frozenset({term})
+            case terms.Member(of, name):
+                declared = union(map(self._value_of, self.meaning(path, term)))
+                return declared | union(self._assigned(holder, term) for holder in symbols_among(self.value(path, of)))
+        return union(map(self._value_of, self.meaning(path, term)))
+
+    def _name(self, path: str, name: terms.Name) -> Values:
+        linker, doubt = self.linkers.of(path), NONE
+        for owner in self._types_around(path, name.at) if linker.implicit_self else ():
+            found = self.members.of(linker, owner, name.text, name.called)
+            if found - SOME_MEMBER:
+                return found | doubt
+            doubt |= NONE if name.text[0].isupper() else found
+        return linker.unbound(path, name) | doubt
+
+    def _bound(self, path: str, offset: int) -> Values:
+        if symbol := self.files.table(path).declared_at(offset):
+            return frozenset({symbol})
+        reader = self.files.reader(path)
+        imported = reader.imported(offset) if reader else None
+        if imported is None:
+            return frozenset({Local(path, offset)})
+        # `require()` is an expression whose value is what it imports.
+        return self.meaning(path, imported)
+
+    def _member(self, path: str, holders: Values, name: str, called: bool | None) -> Values:
+        linker = self.linkers.of(path)
+        found = [self.members.of(linker, holder, name, called) for holder in holders or ANYTHING]
+        # A compiler lets a member be used only on those alternatives of a union that have it.
+        lacking = [holder for holder, members in zip(holders, found, strict=False) if not members]
+        return union(found) | (
+            SOME_MEMBER if not any(found) or (not linker.structural and any(map(is_type, lacking))) else NONE
+        )
+
+    def _label(self, path: str, callee: Value, name: str) -> Values:
+        """The arguments of a class without a constructor are its fields."""
+        linker = self.linkers.of(path)
+        if is_type(callee) and linker.constructors:
+            constructor = self.members.of(linker, callee, linker.constructors[0], None)
+            fields = symbols_among(self.members.of(linker, callee, name, False))
+            if fields and not constructor:
+                return frozenset(fields)
+        return frozenset({Some.FIELD})
+
+    def _value_of(self, entity: Value) -> Values:
+        if isinstance(entity, Field):
+            return self._from_reader(
+                entity.owner.path, lambda r: r.assigned(entity.owner.symbol.name_byte, entity.name)
+            )
+        if isinstance(entity, Local):
+            return self._once(entity, lambda: self._from_reader(entity.path, lambda r: r.declared(entity.offset)))
+        if not isinstance(entity, Definition):
+            return frozenset({UNKNOWN if isinstance(entity, Some) else entity})
+        return self._once(entity, lambda: self._symbol_value(entity))
+
+    def _symbol_value(self, symbol: Definition) -> Values:
+        is_alias = symbol.symbol.kind == "type" and "=" in symbol.symbol.signature
+        if is_type(symbol) and not is_alias:
+            return frozenset({symbol})
+        found = self._from_reader(symbol.path, lambda reader: reader.declared(symbol.symbol.name_byte))
+        if symbol.symbol.kind == "function" and self._has_prototype(symbol):
+            return frozenset({symbol})
+        if symbol.symbol.kind == "property" and any(self._defines(value, "__get__") for value in found):
+            return ANYTHING
+        return found
+
+    def _has_prototype(self, function: Definition) -> bool:
+        name = function.symbol.name
+        return name[0].isupper() and f"{name}.prototype".encode() in self.files.content(function.path)
+
+    def _assigned(self, holder: Definition, member: terms.Member) -> Values:
+        """A field without a stated type also holds whatever the methods of its class put there."""
+        if member.called:
+            return NONE
+        for field in symbols_among(self.members.of(self.linkers.of(holder.path), holder, member.name, member.called)):
+            reader = self.files.reader(field.path)
+            if field.symbol.kind != "property" or reader is None or reader.states_type(field.symbol.name_byte):
+                return NONE
+        owners = [o for o in self.hierarchy.lineage(holder) if o and o.path in self.files.holding(member.name)]
+        return union(self._value_of(Field(owner, member.name)) for owner in owners if owner.symbol.kind == "class")
+
+    def _result(self, callee: Value) -> Values:
+        if isinstance(callee, Literal):
+            return self._from_reader(callee.path, lambda reader: reader.returned(callee.inline))
+        if isinstance(callee, Definition) and (callee.symbol.kind == "interface" or self._defines(callee, "__call__")):
+            return frozenset({callee, UNKNOWN})
+        return frozenset({callee}) if isinstance(callee, Definition | Above) else ANYTHING
+
+    def _parameter(self, callee: Value, position: int) -> Values:
+        if isinstance(callee, Literal):
+            return self._from_reader(callee.path, lambda reader: reader.parameter(callee.inline, position))
+        if isinstance(callee, Definition):
+            constructors = symbols_among(self.members.of(self.linkers.of(callee.path), callee, "constructor", None))
+            functions = [function for found in constructors for function in self._value_of(found)]
+            return union(self._parameter(function, position) for function in functions) or ANYTHING
+        return ANYTHING
+
+    def _from_reader(self, path: str, ask: "Callable[[Reader], Term | None]") -> Values:
+        reader = self.files.reader(path)
+        term = ask(reader) if reader else UNKNOWN
+        if term is None:
+            return NONE
+        # A type from elsewhere may be an interface that the project implements, or a wrapper around its own class.
+        return frozenset(UNKNOWN if value is FOREIGN else value for value in self.value(path, term))
+
+    def _defines(self, value: Value, name: str) -> bool:
+        if not isinstance(value, Definition) or not value.path.endswith(".py"):
+            return False
+        return any(self.hierarchy.own_members(owner, name) for owner in self.hierarchy.lineage(value) if owner)
+
+    def _types_around(self, path: str, offset: int) -> Iterator[Definition]:
+        for outer in self.files.table(path).around(offset):
+            if is_type(outer) and not self.linkers.of(path).as_module(outer):
+                yield self.hierarchy.extended_by(outer)
+            elif (
+                outer.symbol.kind == "method" and outer.symbol.parent is None and (owner := self.hierarchy.owner(outer))
+            ):
+                yield owner
+
+    @staticmethod
+    def _only_items(values: Values) -> list[Items]:
+        items = [value for value in values if isinstance(value, Items)]
+        return items if len(items) == len(values) else []
