@@ -1,0 +1,94 @@
+"""Changes as a reader sees them: one line for each file, and git's own diff."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pygit2
+from pygit2.enums import DiffOption
+
+from weline_py.editing.changes import Change, Version
+from weline_py.editing.failures import counted, listed
+from weline_py.regions import shown_guard
+from weline_py.regions.region import printable_path
+
+
+@dataclass(frozen=True, slots=True)
+class FileSummary:
+    path: str
+    action: Literal["create", "modify", "delete", "move"]
+    moved_from: str | None
+    pre_sha256: str | None
+    post_sha256: str | None
+    byte_delta: int
+    operation_count: int
+    lines_added: int
+    lines_removed: int
+    changed_lines: tuple[tuple[int, int], ...]  # In the new file. A deletion shows as the line before it.
+
+    def text(self) -> str:
+        words = [printable_path(self.path)]
+        if self.post_sha256:
+            words.append(f"file={shown_guard(self.post_sha256)}")
+        if self.action in ("create", "delete"):
+            words.append(f"{self.action}d, {counted(self.lines_added + self.lines_removed, 'line')}")
+        else:
+            if self.moved_from:
+                words.append(f"moved from {printable_path(self.moved_from)}")
+            if self.changed_lines:
+                spans = listed(f"{first}-{last}" if last > first else first for first, last in self.changed_lines)
+                words.append(f"+{self.lines_added} -{self.lines_removed} at {spans}")
+        return " ".join(words)
+
+
+def summarise(changes: Sequence[Change]) -> tuple[FileSummary, ...]:
+    return tuple(_summary(change, old) for change, old in _pairs(changes))
+
+
+def unified_diff(changes: Sequence[Change]) -> str:
+    return "".join(_file_diff(change, old) for change, old in _pairs(changes))
+
+
+def _pairs(changes: Sequence[Change]) -> Iterator[tuple[Change, Version | None]]:
+    """Each change with what to compare it to. A move is one pair; a path that is filled again holds a new file."""
+    before = {change.path: change.before for change in changes}
+    moved = {change.moved_from for change in changes}
+    for change in changes:
+        if change.moved_from:
+            # No change is listed for a path that ends with the bytes that it had.
+            yield change, before.get(change.moved_from, change.after)
+        elif change.path not in moved:
+            yield change, change.before
+        elif change.after:
+            yield change, None
+
+
+def _patch(old: Version | None, new: Version | None, context: int) -> pygit2.Patch:
+    before, after = old.data if old else b"", new.data if new else b""
+    return pygit2.Patch.create_from(before, after, flag=DiffOption.INDENT_HEURISTIC, context_lines=context)
+
+
+def _summary(change: Change, old: Version | None) -> FileSummary:
+    new = change.after
+    patch = _patch(old, new, 0)
+    _, added, removed = patch.line_stats
+    starts = ((max(hunk.new_start, 1), hunk.new_lines) for hunk in patch.hunks)
+    return FileSummary(
+        change.path,
+        "move" if change.moved_from else "create" if old is None else "modify" if new else "delete",
+        change.moved_from,
+        old.sha256 if old else None,
+        new.sha256 if new else None,
+        len(new.data if new else b"") - len(old.data if old else b""),
+        change.operation_count,
+        added,
+        removed,
+        tuple((start, start + max(count, 1) - 1) for start, count in starts) if new else (),
+    )
+
+
+def _file_diff(change: Change, old: Version | None) -> str:
+    old_name = f"a/{printable_path(change.moved_from or change.path)}" if old else "/dev/null"
+    new_name = f"b/{printable_path(change.path)}" if change.after else "/dev/null"
+    _, mark, hunks = _patch(old, change.after, 3).data.partition(b"\n@@")
+    return f"--- {old_name}\n+++ {new_name}\n" + (mark[1:] + hunks).decode("utf-8", "replace")

@@ -1,0 +1,30 @@
+"""The size of a plan, held against the user's settings."""
+
+from typing import Literal
+
+from weline_py.config import EditingSettings
+from weline_py.editing.plan import EditPlan
+from weline_py.errors import WelineError
+
+Limit = Literal["max_operations", "max_files", "max_file_bytes", "max_total_bytes"]
+
+
+def refuse_above(limits: EditingSettings, limit: Limit, amount: int, subject: str = "The plan has") -> None:
+    allowed: int = getattr(limits, limit)
+    if amount > allowed:
+        advice = "Ask the user" if limit == "max_file_bytes" else "Split the plan, or ask the user"
+        raise WelineError(
+            "EDIT_BUDGET_EXCEEDED",
+            f"{subject} {amount:,} {limit.rpartition('_')[2]}; the limit is {allowed:,}. Nothing was written. "
+            f"{advice} to raise the setting editing.{limit}.",
+            details={"limit": f"editing.{limit}", "allowed": allowed, "actual": amount},
+        )
+
+
+def refuse_oversized(plan: EditPlan, limits: EditingSettings) -> None:
+    """What can be told before any file is read."""
+    refuse_above(limits, "max_operations", len(plan.operations))
+    sizes = [
+        len((operation.search + operation.replacement + operation.content).encode()) for operation in plan.operations
+    ]
+    refuse_above(limits, "max_total_bytes", sum(sizes))

@@ -1,0 +1,120 @@
+"""Give each operation the real path of its file, before any lock is taken."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from weline_py.config import Settings
+from weline_py.editing.failures import Failure, RefusalError, listed
+from weline_py.editing.operations.targets import pick_by_guards
+from weline_py.editing.plan import EditPlan, Operation, plan_digest
+from weline_py.errors import WelineError
+from weline_py.index import Definition, Index
+from weline_py.regions import Source
+from weline_py.syntax.model import Symbol
+from weline_py.workspace.policy import PathPolicy
+
+
+@dataclass(frozen=True)
+class Located:
+    operations: tuple[Operation, ...]  # Those that have a path now.
+    failures: tuple[Failure, ...]
+    digest: str
+
+    @property
+    def paths(self) -> set[str]:
+        return {path for operation in self.operations for path in operation.paths}
+
+
+class Locator:
+    """One for each plan."""
+
+    def __init__(self, index: Index, policy: PathPolicy, settings: Settings) -> None:
+        self._index = index
+        self._policy = policy
+        self._wait = settings.index.search_wait.total_seconds()
+        self._resolved: dict[str, str | RefusalError] = {}
+
+    def locate(self, plan: EditPlan) -> Located:
+        self.resolve_all(path for operation in plan.operations for path in operation.paths)
+        operations, failures = [], []
+        for operation in plan.operations:
+            try:
+                operations.append(self._locate(operation))
+            except RefusalError as refusal:
+                failures.append(Failure(operation, refusal))
+        # A symbol that the plan removes cannot be found a second time, so a path from the index is no part of this.
+        digest = plan_digest(
+            replace(operation, path=str(self._resolved.get(operation.path, ""))) for operation in plan.operations
+        )
+        return Located(tuple(operations), tuple(failures), digest)
+
+    def resolve_all(self, spellings: Iterable[str]) -> None:
+        """Each call of the policy runs git, and stops at its first refusal; so ask for all, and halve."""
+        unknown = [spelling for spelling in dict.fromkeys(spellings) if spelling not in self._resolved]
+        try:
+            self._resolved.update(zip(unknown, self._policy.writable(unknown) if unknown else (), strict=True))
+        except WelineError as error:
+            if len(unknown) == 1:
+                self._resolved[unknown[0]] = RefusalError(error.code, error.message)
+            else:
+                self.resolve_all(unknown[: len(unknown) // 2])
+                self.resolve_all(unknown[len(unknown) // 2 :])
+
+    def writable(self, spelling: str) -> str:
+        self.resolve_all([spelling])
+        path = self._resolved[spelling]
+        if isinstance(path, RefusalError):
+            raise path
+        return path
+
+    def _locate(self, operation: Operation) -> Operation:
+        path = self.writable(operation.path or self._file_defining(operation))
+        new_path = operation.new_path and self.writable(operation.new_path)
+        if operation.kind in ("create_file", "delete_file", "move_file"):
+            for spelling in operation.paths:
+                self._refuse_as_a_name(spelling)
+        return replace(operation, path=path, new_path=new_path)
+
+    def _refuse_as_a_name(self, spelling: str) -> None:
+        """Text goes through a link to its target. Deleting or moving must not."""
+        root = self._index.workspace.root
+        if spelling.endswith(("/", "\\")):
+            raise RefusalError("EDIT_PATH_INVALID", f"{spelling} names a folder. Add the file's name.")
+        if any(os.path.islink(root / name) for name in (spelling, spelling.replace("\\", "/"))):
+            raise RefusalError(
+                "EDIT_SYMLINK_FORBIDDEN",
+                f"{spelling} is a link to {self.writable(spelling)}. A plan can edit the text behind a link, "
+                "but cannot make, move or delete the link.",
+            )
+
+    @cached_property
+    def index_is_complete(self) -> bool:
+        return self._index.refresh(self._wait).complete
+
+    def _file_defining(self, operation: Operation) -> str:
+        if not self.index_is_complete:
+            message = f"The index is still being built, so {operation.target} cannot be looked up. Give `path`."
+            raise RefusalError("EDIT_SYMBOL_INDEX_UNAVAILABLE", message)
+        guarded = bool(operation.expected_digest or operation.expected_file_sha256)
+        paths = [source.path for source, _ in pick_by_guards(operation, self._candidates(operation))] if guarded else []
+        paths = list(dict.fromkeys(paths or (found.path for found in self._definitions(operation, every_scope=False))))
+        if not paths:
+            message = f"No indexed file defines {operation.target}. Check the name, or give `path`."
+            raise RefusalError("EDIT_SYMBOL_NOT_FOUND", message)
+        if len(paths) > 1:
+            message = f"{operation.target} is defined in {listed(paths)}. Give `path`."
+            raise RefusalError("EDIT_SYMBOL_AMBIGUOUS", message)
+        return paths[0]
+
+    def _definitions(self, operation: Operation, *, every_scope: bool) -> list[Definition]:
+        if operation.target_ref:
+            return self._index.find_symbols(operation.target_ref, every_scope=every_scope)
+        found = self._index.find_uid(operation.symbol_uid)
+        return [found] if found else []
+
+    def _candidates(self, operation: Operation) -> list[tuple[Source, Symbol]]:
+        definitions = self._definitions(operation, every_scope=True)
+        sources = {path: Source(path, self._index.content(path) or b"") for path in {d.path for d in definitions}}
+        return [(sources[definition.path], definition.symbol) for definition in definitions]

@@ -1,0 +1,68 @@
+"""The text that a failed search most likely meant. It is only shown, never edited."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from weline_py.regions import Source
+
+_PROBES = 8
+_COMPARED_CHARACTERS = 200
+_LEAST_SIMILARITY = 60
+
+
+class NearMiss(NamedTuple):
+    first: int
+    last: int
+    difference: str
+
+
+def nearest_lines(source: Source, search: str) -> NearMiss | None:
+    """The longest lines of the search text vote for where it starts."""
+    wanted = search.replace("\r\n", "\n").strip("\n").split("\n")
+    lines = source.data.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+    squeezed = [_squeezed(line[: 10 * _COMPARED_CHARACTERS]) for line in lines]
+    votes: Counter[int] = Counter()
+    probes = sorted(enumerate(map(_squeezed, wanted)), key=lambda probe: -len(probe[1]))[:_PROBES]
+    for offset, probe in probes:
+        for position, score in _like(probe[:_COMPARED_CHARACTERS], squeezed):
+            votes[max(0, position - offset)] += score * len(probe)
+    if not votes:
+        return None
+    start = votes.most_common(1)[0][0]
+    found = lines[start : start + len(wanted)]
+    return NearMiss(start + 1, start + len(found), _difference(wanted, found, start + 1))
+
+
+def _squeezed(line: str) -> str:
+    return "".join(line.split())
+
+
+def _like(probe: str, lines: list[str]) -> list[tuple[int, int]]:
+    if not probe:
+        return []
+    if exact := [(position, 100) for position, line in enumerate(lines) if probe in line]:
+        return exact
+    # A short line is a perfect part of any probe, so only longer ones are compared by their best part.
+    whole = process.extract(probe, lines, scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY, limit=5)
+    longer = (line if len(line) > len(probe) else "" for line in lines)
+    similar = whole or process.extract(probe, list(longer), scorer=fuzz.partial_ratio, score_cutoff=80, limit=5)
+    return [(position, int(score)) for _, score, position in similar]
+
+
+def _difference(wanted: list[str], found: list[str], first_line: int) -> str:
+    """Quoted as JSON, which shows tabs and trailing spaces."""
+    last = len(wanted) - 1
+    for offset, (mine, real) in enumerate(zip(wanted, found, strict=False)):
+        fits = mine in real if not last else real.endswith(mine) if not offset else real.startswith(mine)
+        if not fits or (0 < offset < last and mine != real):
+            only = " (only white space differs)" if _squeezed(mine) and _squeezed(mine) in _squeezed(real) else ""
+            return f"line {first_line + offset} is {_quoted(real)}, not {_quoted(mine)}{only}"
+    return "the line breaks around it differ"
+
+
+def _quoted(line: str) -> str:
+    shown = line if len(line) <= _COMPARED_CHARACTERS else line[:_COMPARED_CHARACTERS] + "…"
+    return json.dumps(shown, ensure_ascii=False)

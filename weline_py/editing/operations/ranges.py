@@ -1,0 +1,95 @@
+"""replace_range: whole lines, which take the file's line endings, or exact bytes, which do not."""
+
+from weline_py.editing.failures import RefusalError, counted
+from weline_py.editing.operations.guards import file_refusal, is_unchanged, region_around
+from weline_py.editing.operations.lines import fitted, lines_inserted_above
+from weline_py.editing.operations.splices import Splice
+from weline_py.editing.plan import Operation
+from weline_py.regions import Region, Source, guard_matches
+
+_MAX_BYTES_HASHED = 64 << 20
+
+
+def replace_range(operation: Operation, source: Source) -> list[Splice]:
+    if operation.start_byte is not None and operation.end_byte is not None:
+        return [_replace_bytes(operation, source, operation.start_byte, operation.end_byte)]
+    first = operation.start_line or 1
+    return [_replace_lines(operation, source, first, first if operation.end_line is None else operation.end_line)]
+
+
+def _replace_bytes(operation: Operation, source: Source, start: int, end: int) -> Splice:
+    data = source.data
+    first, last = source.line_of(start), source.line_of(max(start, end - 1))
+    if end > len(data):
+        raise _invalid(source, f"has {counted(len(data), 'byte')}, so none at {end}", first)
+    if not _is_guarded(operation, source, [data[start:end]] if start < end else []):
+        raise _unguarded(operation, source, region_around(source, first, last))
+    if any(_splits_a_character(data, offset) for offset in (start, end)):
+        raise _invalid(source, "has a character across an end of the range. Count UTF-8 bytes, or give lines", first)
+    return Splice(operation, start, end, operation.replacement.encode())
+
+
+def _replace_lines(operation: Operation, source: Source, first: int, last: int) -> Splice:
+    if last > source.line_count:
+        raise _invalid(source, f"has {counted(source.line_count, 'line')}, so no line {last}", first)
+    text = operation.replacement.encode()
+    body = text[:-1].removesuffix(b"\r") if text.endswith(b"\n") else text
+    if last < first:
+        if not is_unchanged(operation, source.sha256):
+            raise file_refusal(operation, source.sha256, "Inserting by line", region_around(source, first, first))
+        offset, lines = lines_inserted_above(source, first, body)
+        return Splice(operation, offset, offset, lines if text else b"")
+    (start, end), past_ending = source.line_span(first, last), source.line_starts[last]
+    if not _is_guarded(operation, source, [source.data[start:end], source.data[start:past_ending]]):
+        raise _unguarded_lines(operation, source, first, last)
+    if not text:
+        return Splice(operation, start, past_ending, b"")
+    return Splice(operation, start, end, fitted(body, source.data, start, end))
+
+
+def _is_guarded(operation: Operation, source: Source, covered: list[bytes]) -> bool:
+    digest = operation.expected_digest
+    if digest and any(guard_matches(digest, data) for data in covered):
+        return True
+    if not is_unchanged(operation, source.sha256):
+        return False
+    if not digest:
+        return True
+    # The digest of a symbol that holds the lines agrees with them. Any other hints at wrong line numbers.
+    first, last = operation.start_line or 0, operation.end_line or operation.start_line or 0
+    holders = (symbol for symbol in source.outline.symbols if symbol.start_line <= first and last <= symbol.end_line)
+    return any(guard_matches(digest, source.data[symbol.start_byte : symbol.end_byte]) for symbol in holders)
+
+
+def _unguarded(operation: Operation, source: Source, regions: list[Region], hint: str = "") -> RefusalError:
+    if not operation.expected_digest:
+        return file_refusal(operation, source.sha256, "A range", regions)
+    message = f"expected_digest is not that of this range of {source.path}.{hint}"
+    return RefusalError("EDIT_DIGEST_STALE", message, regions)
+
+
+def _unguarded_lines(operation: Operation, source: Source, first: int, last: int) -> RefusalError:
+    # Text that has moved is pointed out, not followed: it may be a copy of lines that the user has just changed.
+    if moved := _lines_with_digest(source, operation.expected_digest, last - first):
+        region = source.lines_region(moved, moved + last - first, guarded=True)
+        return _unguarded(operation, source, [region], f" It is that of lines {moved}-{region.end_line}.")
+    return _unguarded(operation, source, region_around(source, first, last))
+
+
+def _lines_with_digest(source: Source, digest: str, further_lines: int) -> int | None:
+    if digest and (further_lines + 1) * len(source.data) <= _MAX_BYTES_HASHED:
+        for first in range(1, source.line_count - further_lines + 1):
+            start, end = source.line_span(first, first + further_lines)
+            if guard_matches(digest, source.data[start:end]):
+                return first
+    return None
+
+
+def _splits_a_character(data: bytes, offset: int) -> bool:
+    before, after = data[max(0, offset - 3) : offset], data[offset : offset + 3]
+    whole = (before + after).decode("utf-8", "ignore")
+    return whole != before.decode("utf-8", "ignore") + after.decode("utf-8", "ignore")
+
+
+def _invalid(source: Source, problem: str, line: int) -> RefusalError:
+    return RefusalError("EDIT_RANGE_INVALID", f"{source.path} {problem}.", region_around(source, line, line))

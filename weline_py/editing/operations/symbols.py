@@ -1,0 +1,83 @@
+"""Replace a symbol or a section, or insert beside one."""
+
+import re
+
+from weline_py.editing.failures import RefusalError
+from weline_py.editing.operations.indentation import indented_like
+from weline_py.editing.operations.lines import (
+    blank_lines,
+    fitted,
+    lines_inserted_above,
+    without_blank_edges,
+)
+from weline_py.editing.operations.ranges import replace_range
+from weline_py.editing.operations.splices import Splice
+from weline_py.editing.operations.targets import find_target
+from weline_py.editing.plan import Operation
+from weline_py.regions import Source
+from weline_py.syntax.model import Symbol
+
+# A last line that belongs to the declaration below it: a decorator, an attribute or a comment.
+_LEADS_IN = re.compile(rb"[ \t]*(?:@[\w.]+(?:\(.*\))?|#(?![a-z]).*|//.*|/?\*.*\*/|\*/|\[\w.*\])[ \t]*")
+_VALUES = ("variable", "constant", "property")
+
+
+def replace_symbol(operation: Operation, source: Source) -> list[Splice]:
+    """Preambles and the blank lines around a deletion are dealt with later, for the whole file at once."""
+    symbol = find_target(operation, source, needs_digest=True)
+    text, note = _new_text(operation, source, symbol)
+    start, end = symbol.start_byte, symbol.end_byte
+    return [Splice(operation, start, end, fitted(text, source.data, start, end), replaces=symbol, note=note)]
+
+
+def replace_section(operation: Operation, source: Source) -> list[Splice]:
+    if operation.start_byte is None:
+        return replace_symbol(operation, source)
+    if not operation.expected_digest:
+        raise RefusalError("EDIT_DIGEST_REQUIRED", "Replacing a section needs expected_digest.")
+    return replace_range(operation, source)
+
+
+def insert_before(operation: Operation, source: Source) -> list[Splice]:
+    symbol = find_target(operation, source)
+    (text, note), offset = _new_text(operation, source, symbol), symbol.start_byte
+    leads_in = symbol.kind != "section" and _LEADS_IN.fullmatch(text.rpartition(b"\n")[2])
+    text += b"\n" if leads_in else b"\n" + _gap(source, symbol, text)
+    if offset != source.line_starts[symbol.start_line - 1]:
+        text = b"\n" + text
+    text = fitted(text, source.data, offset, offset)
+    return [Splice(operation, offset, offset, text, rank=1 + _depth(source, symbol), note=note)]
+
+
+def insert_after(operation: Operation, source: Source) -> list[Splice]:
+    symbol = find_target(operation, source)
+    (text, note), offset = _new_text(operation, source, symbol), symbol.end_byte
+    if offset == source.line_span(symbol.end_line, symbol.end_line)[1]:
+        offset, text = lines_inserted_above(source, symbol.end_line + 1, _gap(source, symbol, text) + text)
+    else:
+        text = fitted(b"\n" + text + b"\n", source.data, offset, offset)
+    # Where a method and its class end together, what follows the method comes first.
+    return [Splice(operation, offset, offset, text, rank=-1 - _depth(source, symbol), note=note)]
+
+
+def _new_text(operation: Operation, source: Source, symbol: Symbol) -> tuple[bytes, str]:
+    if not operation.replacement.strip():
+        return b"", ""
+    given = without_blank_edges(operation.replacement.encode())
+    text = given if symbol.kind == "section" else indented_like(symbol, source, given)
+    return text, "" if text.endswith(given) else f"indented the new text like {source.handle(symbol)}"
+
+
+def _gap(source: Source, symbol: Symbol, text: bytes) -> bytes:
+    """The blank lines that part new text from its neighbour: as many as part that from its own."""
+    above, below = blank_lines(source, symbol.start_line - 1, -1), blank_lines(source, symbol.end_line + 1, 1)
+    one_liners = symbol.start_line == symbol.end_line and b"\n" not in text and symbol.kind != "section"
+    if one_liners and (symbol.kind in _VALUES or not (above or below)):
+        return b""
+    if symbol.parent is not None or symbol.kind == "section":
+        return b"\n"
+    return b"\n" * (min(max(above, below), 2) or (2 if source.language == "python" else 1))
+
+
+def _depth(source: Source, symbol: Symbol) -> int:
+    return 0 if symbol.parent is None else 1 + _depth(source, source.outline.symbols[symbol.parent])

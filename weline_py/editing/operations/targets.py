@@ -1,0 +1,79 @@
+"""Find the symbol or section that an operation names, and hold it against its digest."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from weline_py.editing.failures import RefusalError, listed
+from weline_py.editing.operations.guards import is_unchanged
+from weline_py.editing.plan import Operation
+from weline_py.regions import Source, guard_matches
+from weline_py.syntax.model import Symbol
+from weline_py.syntax.names import Spelling, closest, matching_symbols, symbol_uid
+
+Candidate = tuple[Source, Symbol]
+_SHOWN_CANDIDATES = 4
+
+
+def find_target(operation: Operation, source: Source, *, needs_digest: bool = False) -> Symbol:
+    symbol = _only_match(operation, source)
+    if _has_digest(operation, source, symbol) or not (operation.expected_digest or needs_digest):
+        return symbol
+    region, name = source.symbol_region(symbol), f"{source.handle(symbol)} in {source.path}"
+    if region.digest is None:
+        message = f"{name} holds bytes that are not UTF-8, so it has no digest. Use replace_text on its ASCII parts."
+        raise RefusalError("EDIT_ENCODING_UNSUPPORTED", message, [region])
+    if not operation.expected_digest:
+        message = f"Replacing {name} needs expected_digest, which shows that you have seen all of it."
+        raise RefusalError("EDIT_DIGEST_REQUIRED", message, [region])
+    cause = "has another digest" if is_unchanged(operation, source.sha256) else "is not as it was when it was read"
+    raise RefusalError("EDIT_DIGEST_STALE", f"{name} {cause}.", [region])
+
+
+def pick_by_guards(operation: Operation, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those that the digest fits; failing that, or among those, the ones in the file that the file guard fits."""
+    by_digest = [candidate for candidate in candidates if _has_digest(operation, *candidate)]
+    by_file = [candidate for candidate in by_digest or candidates if is_unchanged(operation, candidate[0].sha256)]
+    return by_file or by_digest
+
+
+def _has_digest(operation: Operation, source: Source, symbol: Symbol) -> bool:
+    return guard_matches(operation.expected_digest, source.data[symbol.start_byte : symbol.end_byte])
+
+
+def _only_match(operation: Operation, source: Source) -> Symbol:
+    noun = "SECTION" if operation.kind == "replace_document_section" else "SYMBOL"
+    matches = _matches(operation, source)
+    found = closest([match for match in matches if _has_digest(operation, source, match[1])] or matches)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise _not_found(operation, source, f"EDIT_{noun}_NOT_FOUND")
+    handles = listed(f"{source.handle(symbol)} (line {symbol.name_line})" for symbol in found)
+    message = f"{operation.target} has several meanings in {source.path}. Name one: {handles}."
+    raise RefusalError(f"EDIT_{noun}_AMBIGUOUS", message, map(source.symbol_region, found[:_SHOWN_CANDIDATES]))
+
+
+def _matches(operation: Operation, source: Source) -> list[tuple[int, Symbol]]:
+    symbols, name = source.outline.symbols, operation.target_ref or operation.heading
+    if operation.symbol_uid:
+        uid = operation.symbol_uid
+        if found := [(1, s) for s in symbols if symbol_uid(source.path, s.kind, source.handle(s)) == uid]:
+            return found
+    if not name:
+        return []
+    fits = {position: fit for fit, position in matching_symbols(Spelling.parse(name), source.path, source.outline)}
+    # A handle as shown always names its symbol, even where it also spells the end of another's.
+    best = max(fits.values(), default=0) + 1
+    fits |= {position: best for position, symbol in enumerate(symbols) if source.handle(symbol) == name}
+    return [(fit, symbols[position]) for position, fit in sorted(fits.items())]
+
+
+def _not_found(operation: Operation, source: Source, code: str) -> RefusalError:
+    symbols = source.outline.symbols
+    if not symbols:
+        return RefusalError(code, f"Weline sees no symbols or sections in {source.path}. Use replace_text.")
+    handles = [source.handle(symbol) for symbol in symbols]
+    near = process.extract(operation.target, handles, scorer=fuzz.WRatio, processor=utils.default_process, limit=6)
+    message = f"{source.path} has no {operation.target}. The nearest: {listed(handle for handle, _, _ in near)}."
+    return RefusalError(code, message, [source.symbol_region(symbols[near[0][2]])])

@@ -1,0 +1,99 @@
+"""What a plan is: its operations, and the fields that each kind takes."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+
+class Shape(NamedTuple):
+    """The fields of one kind of operation, besides `kind`, `op_id` and the two guards."""
+
+    needs: tuple[str, ...]  # "a|b" asks for at least one of the two.
+    may_have: tuple[str, ...] = ()
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for need in self.needs for name in need.split("|")] + list(self.may_have)
+
+
+_SYMBOL_EDIT = Shape(("target_ref|symbol_uid", "replacement"), ("path",))
+SHAPES = {
+    "replace_text": Shape(("path", "search", "replacement"), ("occurrence", "expected_count")),
+    "replace_range": Shape(("path", "start_line|start_byte", "replacement"), ("end_line", "end_byte")),
+    "replace_symbol": _SYMBOL_EDIT,
+    "insert_before_symbol": _SYMBOL_EDIT,
+    "insert_after_symbol": _SYMBOL_EDIT,
+    "replace_document_section": Shape(
+        ("path", "heading|target_ref|symbol_uid|start_byte", "replacement"), ("end_byte",)
+    ),
+    "create_file": Shape(("path", "content")),
+    "delete_file": Shape(("path",)),
+    "move_file": Shape(("path", "new_path")),
+}
+COMMON_FIELDS = ("kind", "op_id", "expected_file_sha256", "expected_digest")
+SCHEMA_VERSIONS = ("edit-plan.v1", "edit-plan-draft.v1")
+# All but "none" mean the same. The others are the PHP program's names.
+PROFILES = ("default", "none", "auto", "weline.php.module", "weline_safe", "php_lint", "json", "diff_check")
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """Text that a plan leaves out is "". Guards are bare hex digits."""
+
+    index: int
+    kind: str
+    op_id: str = ""
+    path: str = ""
+    expected_file_sha256: str = ""
+    expected_digest: str = ""
+    search: str = ""
+    occurrence: int | Literal["all"] | None = None
+    expected_count: int | None = None
+    start_line: int | None = None
+    end_line: int | None = None
+    start_byte: int | None = None
+    end_byte: int | None = None
+    target_ref: str = ""
+    symbol_uid: str = ""
+    heading: str = ""
+    replacement: str = ""
+    content: str = ""
+    new_path: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"operations[{self.index}]" + (f" ({self.op_id})" if self.op_id else "")
+
+    @property
+    def target(self) -> str:
+        return self.target_ref or self.heading or self.symbol_uid
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in (self.path, self.new_path) if path]
+
+
+@dataclass(frozen=True, slots=True)
+class EditPlan:
+    operations: tuple[Operation, ...]
+    task: str = ""
+    base_commit: str = ""
+    project_id: str = ""
+    validation_profile: str = "default"
+
+
+def plan_digest(operations: Iterable[Operation]) -> str:
+    """The same for two plans that ask for the same, whatever their order, labels and length of guards."""
+    essences = (
+        replace(
+            operation,
+            index=0,
+            op_id="",
+            expected_file_sha256=operation.expected_file_sha256[:12],
+            expected_digest=operation.expected_digest[:12],
+        )
+        for operation in operations
+    )
+    return hashlib.sha256(json.dumps(sorted(map(repr, essences))).encode()).hexdigest()

@@ -1,0 +1,79 @@
+"""What a plan did, or would do."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from weline_py.editing.diffs import FileSummary
+from weline_py.editing.drafting import Rebase
+from weline_py.editing.failures import counted, listed, operation_fields
+from weline_py.editing.plan import EditPlan
+from weline_py.editing.status import EditSummary, check_lines, jsonable, recovery_lines
+from weline_py.editing.transactions.entry import CheckResult
+
+
+@dataclass(frozen=True)
+class EditResult:
+    plan: EditPlan
+    edit_id: str | None  # None for a dry run.
+    state: str  # "validated", "validation_failed" or "dry_run".
+    files: tuple[FileSummary, ...]
+    checks: tuple[CheckResult, ...]
+    rebased: tuple[Rebase, ...]
+    notes: tuple[str, ...]
+    diff: str = ""  # Only for a dry run.
+    index_revision: int | None = None  # None when the index was not brought up to date.
+    recovered: tuple[EditSummary, ...] = ()
+    timing_ms: int = 0
+
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(path for file in self.files for path in (file.moved_from, file.path) if path))
+
+    def text(self) -> str:
+        lines = [self._headline(), *(file.text() for file in self.files), *self.notes]
+        if self.rebased:
+            lines.append(f"Changed elsewhere since you read them, and those changes stay: {_paths(self.rebased)}.")
+        lines += [*check_lines(self.checks), *recovery_lines(self.recovered)]
+        return "\n".join(lines) + (f"\n\n{self.diff}" if self.diff else "")
+
+    def structured(self) -> dict[str, Any]:
+        failed = self.state == "validation_failed"
+        fields = {
+            "edit_id": self.edit_id,
+            "state": self.state,
+            "paths": self.paths,
+            "files": list(map(asdict, self.files)),
+            "notes": self.notes,
+            "rebased_files": list(map(asdict, self.rebased)),
+            "validation": {
+                "profile": self.plan.validation_profile,
+                "status": "failed" if failed else "passed",
+                "checks": list(map(asdict, self.checks)),
+            },
+            "rolled_back": False,
+            "rollback_available": self.edit_id is not None,
+            "index_revision": self.index_revision,
+            "index_refreshed": self.index_revision is not None,
+            "interrupted_edit_recovery": [edit.structured() for edit in self.recovered],
+            "timing_ms": self.timing_ms,
+        }
+        if self.edit_id is None:
+            verdicts = [operation_fields(operation) | {"status": "ok"} for operation in self.plan.operations]
+            fields |= {"operations": verdicts, "diff": self.diff}
+        return jsonable(fields)
+
+    def _headline(self) -> str:
+        if self.edit_id is None:
+            count = len(self.plan.operations)
+            return (
+                f"Dry run, nothing written: {'the operation' if count == 1 else f'all {count} operations'} would apply."
+            )
+        headline = f"Applied {self.edit_id} to {counted(len(self.files), 'file')}"
+        if self.state == "validation_failed":
+            return f"{headline}, but a check FAILED. The edit stays, as asked; rollback_edit undoes it."
+        return f"{headline}."
+
+
+def _paths(rebased: Sequence[Rebase]) -> str:
+    return listed(rebase.path for rebase in rebased)

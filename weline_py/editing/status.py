@@ -1,0 +1,150 @@
+"""What the journal says of past edits."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from weline_py.editing.diffs import FileSummary
+from weline_py.editing.failures import counted, listed
+from weline_py.editing.transactions.entry import LANDED, CheckResult, Entry, created_at
+from weline_py.editing.transactions.transaction import how_to_resolve
+
+_HEADLINE_TASK_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class EditSummary:
+    edit_id: str
+    state: str
+    paths: tuple[str, ...]
+    task: str
+    error: str
+
+    @classmethod
+    def of(cls, entry: Entry) -> "EditSummary":
+        return cls(entry.edit_id, entry.state, tuple(entry.paths), entry.task, entry.error)
+
+    @property
+    def created_at(self) -> datetime:
+        return created_at(self.edit_id)
+
+    def headline(self) -> str:
+        headline = f"{self.edit_id} {self.state}" + (f" ({self.error})" if self.error else "")
+        if self.state == "recovery_required":
+            return f"{headline}. {how_to_resolve(self.edit_id)}"
+        if self.state in ("applying", "rolling_back"):
+            return f"{headline}: still running, or interrupted; get_edit_status settles an interrupted edit."
+        return f"{headline}."
+
+    def text(self) -> str:
+        task = " ".join(self.task.split())[:_HEADLINE_TASK_CHARACTERS]
+        parts = (
+            self.headline(),
+            f"{self.created_at:%Y-%m-%d %H:%M:%SZ}",
+            listed(self.paths, 4),
+            task and f"for: {task}",
+        )
+        return " ".join(filter(None, parts))
+
+    def structured(self) -> dict[str, Any]:
+        created = self.created_at.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return jsonable(asdict(self) | {"created_at": created, "error": self.error or None})
+
+
+@dataclass(frozen=True)
+class RecentEdits:
+    edits: tuple[EditSummary, ...]  # Newest first, and then any older one that waits for a person.
+    recovered: tuple[EditSummary, ...] = ()
+
+    def text(self) -> str:
+        unlisted = [edit for edit in self.recovered if edit not in self.edits]
+        lines = [*(edit.text() for edit in self.edits), *recovery_lines(unlisted)]
+        return "\n".join(lines) or "The journal of this repository holds no edit."
+
+    def structured(self) -> dict[str, Any]:
+        return {
+            "edits": [edit.structured() for edit in self.edits],
+            "interrupted_edit_recovery": [edit.structured() for edit in self.recovered],
+        }
+
+
+@dataclass(frozen=True)
+class EditStatus:
+    """The answer of `status`, `rollback` and `resolve`. Only the first has a diff."""
+
+    summary: EditSummary
+    base_commit: str | None
+    plan_digest: str
+    files: tuple[FileSummary, ...]
+    checks: tuple[CheckResult, ...]
+    changed_since: tuple[str, ...] = ()  # Paths of a landed edit that no longer hold its bytes.
+    diff: str = ""
+    already_rolled_back: bool = False
+    recovered: tuple[EditSummary, ...] = ()
+
+    @property
+    def edit_id(self) -> str:
+        return self.summary.edit_id
+
+    @property
+    def state(self) -> str:
+        return self.summary.state
+
+    @property
+    def rollback_available(self) -> bool:
+        return self.state in LANDED and not self.changed_since
+
+    def text(self) -> str:
+        lines = [f"{self.edit_id} was already rolled back." if self.already_rolled_back else self.summary.headline()]
+        if self.diff:
+            lines += [f"Task: {self.summary.task}"] if self.summary.task else []
+            lines += check_lines(self.checks)
+        elif not self.already_rolled_back:
+            lines.append(f"{counted(len(self.summary.paths), 'file')}: {listed(self.summary.paths, 50)}")
+        if self.changed_since:
+            lines.append(f"It cannot be rolled back, since these changed after it: {listed(self.changed_since)}.")
+        lines += recovery_lines([edit for edit in self.recovered if edit.edit_id != self.edit_id])
+        return "\n".join(lines) + (f"\n\n{self.diff}" if self.diff else "")
+
+    def structured(self) -> dict[str, Any]:
+        fields = {
+            "base_commit": self.base_commit,
+            "plan_digest": f"sha256:{self.plan_digest}" if self.plan_digest else None,
+            "files": list(map(asdict, self.files)),
+            "validations": list(map(asdict, self.checks)),
+            "rollback_available": self.rollback_available,
+            "changed_since": self.changed_since,
+            "already_rolled_back": self.already_rolled_back,
+            "interrupted_edit_recovery": [edit.structured() for edit in self.recovered],
+        }
+        return self.summary.structured() | jsonable(fields) | ({"diff": self.diff} if self.diff else {})
+
+
+def jsonable(fields: Mapping[str, object]) -> dict[str, Any]:
+    """Tuples become lists."""
+    return dict(json.loads(json.dumps(fields)))
+
+
+def recovery_lines(recovered: Sequence[EditSummary]) -> list[str]:
+    return [f"An interrupted edit was found: {edit.headline()}" for edit in recovered]
+
+
+def check_lines(checks: Sequence[CheckResult]) -> list[str]:
+    """What was checked, what could not be and why, and the output of what failed."""
+    parsed = [check for check in checks if check.path and check.status == "passed"]
+    passed = [f"syntax of {counted(len(parsed), 'file')}"] if parsed else []
+    passed += [check.check for check in checks if not check.path and check.status == "passed"]
+    lines = [f"Checked: {'; '.join(passed)}."] if passed else []
+    remarks: dict[tuple[str, str], list[str]] = {}
+    for check in checks:
+        if check.path and check.output:
+            remarks.setdefault((check.status, check.output), []).append(check.path)
+    for (status, remark), paths in remarks.items():
+        lines.append(f"{'Not' if status == 'skipped' else 'Partly'} checked ({remark}): {listed(paths, 6)}.")
+    for check in checks:
+        if check.status == "failed":
+            code = "" if check.exit_code is None else f" with exit code {check.exit_code}"
+            lines.append(f"The check `{check.check}` failed{code}. The end of its output:\n{check.output}")
+    return lines

@@ -1,0 +1,117 @@
+"""One lock for each path, honoured by every thread and process, and ended by its holder's death."""
+
+import hashlib
+import json
+import os
+import platform
+import threading
+import time
+import unicodedata
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import portalocker
+
+from weline_py.editing.transactions import system
+from weline_py.errors import WelineError
+from weline_py.storage import private_folder
+
+_POLL_SECONDS = 0.004
+
+
+def path_key(path: str) -> str:
+    """Equal for names that are one file on macOS."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def raise_if_cancelled(cancel: threading.Event | None) -> None:
+    if cancel and cancel.is_set():
+        raise WelineError("EDIT_CANCELLED", "The request was cancelled.", retryable=True)
+
+
+class Locks:
+    def __init__(self, folder: Path, timeout_ms: int) -> None:
+        self._folder = folder
+        self._timeout_ms = timeout_ms
+
+    @contextmanager
+    def holding(
+        self, paths: Collection[str], operation: str, *, wait: bool = True, cancel: threading.Event | None = None
+    ) -> Iterator[None]:
+        """Taken in sorted order, so that two holders cannot wait for each other."""
+        started = time.monotonic()
+        owner = json.dumps({"pid": os.getpid(), "host": platform.node(), "operation": operation}).encode()
+        with ExitStack() as held:
+            try:
+                private_folder(self._folder)
+                system.allow_open_files(len(paths))
+                for _, path in sorted({path_key(path): path for path in paths}.items()):
+                    while not self._take(path, owner, held):
+                        raise_if_cancelled(cancel)
+                        waited_ms = round((time.monotonic() - started) * 1000)
+                        if not wait or waited_ms >= self._timeout_ms:
+                            raise self._timeout(path, operation, waited_ms)
+                        time.sleep(_POLL_SECONDS)
+            except (OSError, portalocker.LockException) as error:
+                message = f"Cannot lock in {self._folder}: {error}. Nothing was written. Check that folder's disk."
+                raise WelineError("EDIT_LOCK_FAILED", message) from error
+            yield
+
+    def is_held(self, path: str) -> bool:
+        """Writes nothing."""
+        try:
+            with system.open_for_reading(self._file(path)) as file:
+                return not _try_lock(file, portalocker.LockFlags.SHARED)
+        except FileNotFoundError:
+            return False
+
+    def _take(self, path: str, owner: bytes, held: ExitStack) -> bool:
+        name = self._file(path)
+        with ExitStack() as attempt:
+            file = attempt.enter_context(system.open_lock_file(name))
+            # A holder removes its file before it lets go, so the lock on a removed file means nothing.
+            if not _try_lock(file, portalocker.LockFlags.EXCLUSIVE) or not system.is_still_at(file, name):
+                return False
+            attempt.callback(_remove_quietly, name)
+            with suppress(OSError):  # The note is a courtesy, and a full disk must not stop a recovery.
+                file.write(owner + b"\n")
+            held.push(attempt.pop_all())
+            return True
+
+    def _file(self, path: str) -> Path:
+        return self._folder / f"{hashlib.sha256(os.fsencode(path_key(path))).hexdigest()[:32]}.lock"
+
+    def _timeout(self, path: str, operation: str, waited_ms: int) -> WelineError:
+        owner, holder = {}, "another edit"
+        with suppress(OSError, ValueError, KeyError), system.open_for_reading(self._file(path)) as file:
+            owner = json.loads(file.readline())
+            holder = f"process {owner['pid']} on {owner['host']} ({owner['operation']})"
+        return WelineError(
+            "EDIT_LOCK_TIMEOUT",
+            f"Waited {waited_ms} ms for {path}, which {holder} holds. Nothing was written. "
+            "Send the same request again; the setting editing.lock_timeout_ms limits the wait.",
+            retryable=True,
+            details={
+                "scope": "file",
+                "target": path,
+                "operation": operation,
+                "wait_ms": waited_ms,
+                "timeout_ms": self._timeout_ms,
+                "owner": owner,
+            },
+        )
+
+
+def _try_lock(file: BinaryIO, kind: portalocker.LockFlags) -> bool:
+    try:
+        portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
+    except portalocker.AlreadyLocked:
+        return False
+    return True
+
+
+def _remove_quietly(name: Path) -> None:
+    with suppress(OSError):
+        system.remove(name)

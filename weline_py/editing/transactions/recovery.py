@@ -1,0 +1,142 @@
+"""Settle the edits whose process died, by comparing each file with the journal's two versions."""
+
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Literal
+
+from weline_py.editing.changes import Change, Version
+from weline_py.editing.transactions import system
+from weline_py.editing.transactions.entry import Entry, new_edit_id
+from weline_py.editing.transactions.locks import Locks, path_key
+from weline_py.editing.transactions.swap import Swap, holds
+from weline_py.editing.transactions.transaction import Transactions, describe, how_to_resolve
+from weline_py.errors import WelineError
+
+Keep = Literal["current", "before", "after"]
+
+
+class Recovery:
+    """One for each request. `settled` lists what it has settled on the way."""
+
+    def __init__(self, transactions: Transactions, locks: Locks, cancel: threading.Event | None = None) -> None:
+        self._transactions = transactions
+        self._journal = transactions.journal
+        self._root = transactions.workspace.root
+        self._locks = locks
+        self._cancel = cancel
+        self.settled: list[Entry] = []
+
+    def settle_abandoned(self) -> None:
+        """An edit whose locks are taken is alive, or is being settled by another. One that fails can wait."""
+        for entry in self._journal.open_entries():
+            if entry.state != "recovery_required":
+                with suppress(WelineError):
+                    self._settle(entry, wait=False)
+
+    @contextmanager
+    def holding(self, paths: Collection[str], operation: str) -> Iterator[None]:
+        """Hold the locks of paths that no interrupted edit has left half changed.
+
+        The holder that we waited for may have died. Its edit needs its own locks, in their order, so ours go first.
+        """
+        while True:
+            with self._locks.holding(paths, operation, cancel=self._cancel):
+                entries = self._journal.open_entries()
+                abandoned = [e for e in entries if e.state != "recovery_required" and _overlap(e.paths, paths)]
+                if not abandoned:
+                    yield
+                    return
+            for entry in abandoned:
+                self._settle(entry, wait=True)
+
+    def refuse_blocked(self, paths: Collection[str]) -> None:
+        for entry in self._journal.open_entries():
+            if blocked := _overlap(entry.blocked, paths):
+                raise WelineError(
+                    "EDIT_RECOVERY_REQUIRED",
+                    f"Nothing was written. {', '.join(blocked)} cannot be edited until {entry.edit_id} is settled: "
+                    f"{entry.error}. {how_to_resolve(entry.edit_id)}",
+                    details={"edit_id": entry.edit_id, "paths": blocked},
+                )
+
+    def resolve(self, edit_id: str, keep: Keep) -> Entry:
+        """Do as a person decided. What this overwrites goes into an edit of its own, which can be rolled back."""
+        with self.holding(self._journal.entry(edit_id).paths, f"resolve {edit_id}"):
+            entry = self._journal.entry(edit_id)
+            if entry.state != "recovery_required" or not self._journal.is_open(edit_id):
+                raise WelineError("EDIT_NOT_APPLICABLE", f"{edit_id} is {entry.state}, so there is nothing to resolve.")
+            outcome = "the files were kept as they were"
+            if keep != "current" and (changes := self._changes_towards(entry, keep)):
+                task = f"Put the files as they were {keep} {edit_id}"
+                repair = self._transactions.commit(Entry(new_edit_id("0" * 8), task=task), changes, checked=False)
+                outcome = f"{repair.edit_id} put the files as they were {keep} it"
+            Swap(self._root, entry).sweep()
+            entry = replace(entry, state="resolved", blocked=(), error=f"{entry.error}; {outcome}")
+            if entry.files:
+                self._journal.record(entry)
+            self._journal.close(edit_id)
+            return entry
+
+    def _settle(self, seen: Entry, *, wait: bool) -> None:
+        with self._locks.holding(seen.paths, f"recover {seen.edit_id}", wait=wait, cancel=self._cancel):
+            try:
+                if not self._journal.is_open(seen.edit_id):
+                    return
+                entry = self._journal.entry(seen.edit_id)
+                if entry.state in ("applying", "rolling_back"):
+                    entry = self._reconcile(entry)
+                    self.settled.append(entry)
+                # Again, and aloud: a journal that cannot be written would otherwise be recovered without end.
+                if self._journal.is_open(entry.edit_id):
+                    self._journal.record(entry)
+                    if entry.state != "recovery_required":
+                        self._journal.close(entry.edit_id)
+            except OSError as error:
+                message = f"Cannot settle the interrupted {seen.edit_id}: {describe(error)}. Put that right, and retry."
+                raise WelineError("EDIT_RECOVERY_FAILED", message, retryable=True) from error
+
+    def _reconcile(self, entry: Entry) -> Entry:
+        transactions = self._transactions
+        Swap(self._root, entry).sweep()
+        old = {file.path for file in entry.files if holds(self._root, file.path, file.before)}
+        new = {file.path for file in entry.files if holds(self._root, file.path, file.after)}
+        if len(old) == len(entry.files):
+            error = "it was interrupted" if entry.state == "applying" else ""
+            return transactions.settle(replace(entry, state="rolled_back", error=error))
+        if foreign := [path for path in entry.paths if path not in old | new]:
+            return self._leave_to_a_person(entry, f"{', '.join(foreign)} has changed since")
+        if transactions.workspace.head() != entry.head:
+            return self._leave_to_a_person(entry, "HEAD has moved since")
+        if not old and entry.state == "rolling_back":
+            return transactions.settle(replace(entry, state=entry.landed_state))
+        try:
+            changes = self._journal.changes(entry)
+        except WelineError:
+            return self._leave_to_a_person(entry, "its journal is damaged")
+        if old:
+            return transactions.restore(replace(entry, error="it was interrupted"), changes)
+        return transactions.conclude(transactions.validate(entry, self._cancel), changes)
+
+    def _leave_to_a_person(self, entry: Entry, reason: str) -> Entry:
+        error = f"it was interrupted, and {reason}"
+        return self._transactions.settle(
+            replace(entry, state="recovery_required", blocked=tuple(entry.paths), error=error)
+        )
+
+    def _changes_towards(self, entry: Entry, keep: Keep) -> list[Change]:
+        wanted = {c.path: c.before if keep == "before" else c.after for c in self._journal.changes(entry)}
+        differing = [path for path, version in wanted.items() if not holds(self._root, path, version)]
+        return [Change(path, self._current(path), wanted[path]) for path in differing]
+
+    def _current(self, path: str) -> Version | None:
+        found = system.status(self._root / path)
+        if found and not system.is_plain_file(self._root / path, found):
+            raise WelineError("EDIT_TARGET_INVALID", f"{path} is now a link or a folder. Move it away, then retry.")
+        return system.read(self._root / path) if found else None
+
+
+def _overlap(paths: Collection[str], others: Collection[str]) -> list[str]:
+    keys = set(map(path_key, others))
+    return [path for path in paths if path_key(path) in keys]

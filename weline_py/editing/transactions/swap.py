@@ -1,0 +1,143 @@
+"""Replace files in the work tree, each in one step, and never one that holds bytes we do not know."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from weline_py.editing.changes import Change, Version
+from weline_py.editing.transactions import system
+from weline_py.editing.transactions.entry import Entry, StoredVersion
+from weline_py.editing.transactions.locks import raise_if_cancelled
+
+
+class OvertakenError(Exception):
+    """Another program has written a file that was ours to write."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"another program changed {path} at the same moment")
+        self.path = path
+
+
+def holds(root: Path, path: str, version: Version | StoredVersion | None) -> bool:
+    """Whether the path holds these bytes now; for None, whether it is free."""
+    target = root / path
+    found = system.status(target)
+    if found is None or version is None:
+        return found is None and version is None and not system.is_behind_link(target)
+    size = len(version.data) if isinstance(version, Version) else version.size
+    try:
+        return (
+            found.st_size == size
+            and system.is_plain_file(target, found)
+            and system.read(target).sha256 == version.sha256
+        )
+    except FileNotFoundError:
+        return False
+
+
+def missing_folders(root: Path, paths: Iterable[str]) -> tuple[str, ...]:
+    """Parents first."""
+    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    return tuple(sorted(folder for folder in folders if system.status(root / folder) is None))
+
+
+class Swap:
+    """The caller holds the locks of the entry's paths, and has journaled it."""
+
+    def __init__(self, root: Path, entry: Entry) -> None:
+        self._root = root
+        self._folders = set(entry.folders)
+        # Named after the entry, so that a recovery knows what to sweep.
+        self._staged = {
+            path: (root / path).with_name(f".weline-{entry.edit_id[-16:]}-{number}.tmp")
+            for number, path in enumerate(entry.paths)
+        }
+        self.touched: list[Change] = []
+
+    def run(self, changes: Sequence[Change], cancel: threading.Event | None = None) -> None:
+        """All that needs space comes before the first rename. After it, a cancellation is too late."""
+        self._stage([change for change in changes if change.after])
+        raise_if_cancelled(cancel)
+        # New files first and deletions last: at any moment, what a file refers to is likely to exist.
+        for change in sorted(changes, key=lambda change: (change.after is None, change.before is not None)):
+            self._put(change)
+        system.sync({(self._root / path).parent for path in (*(change.path for change in changes), *self._present())})
+        for change in changes:
+            if not holds(self._root, change.path, change.after):
+                raise OvertakenError(change.path)
+
+    def undo(self, changes: Sequence[Change]) -> list[str]:
+        """Put back the files that hold these changes. Returns the paths that hold neither version."""
+        foreign: list[str] = []
+        while True:
+            self.sweep()
+            pending = [c for c in changes if c.path not in foreign and not holds(self._root, c.path, c.before)]
+            foreign += [change.path for change in pending if not holds(self._root, change.path, change.after)]
+            if not pending:
+                return foreign
+            try:
+                self.run([change.reversed() for change in pending if change.path not in foreign])
+            except OvertakenError as error:
+                foreign.append(error.path)
+
+    def sweep(self) -> None:
+        """Remove staged files, and the folders made for this edit that hold nothing."""
+        for staged in self._staged.values():
+            system.remove(staged)
+        for folder in sorted(self._folders, reverse=True):
+            if not system.is_behind_link(self._root / folder):
+                system.remove_folder_if_empty(self._root / folder)
+
+    def _present(self) -> list[str]:
+        return [folder for folder in self._folders if system.status(self._root / folder)]
+
+    def _stage(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            if system.is_behind_link(self._root / change.path):
+                raise OvertakenError(change.path)
+        for folder in missing_folders(self._root, (change.path for change in changes)):
+            self._folders.add(folder)
+            system.make_folder(self._root / folder)
+        for change in changes:
+            target = self._root / change.path
+            with _blaming(change.path):
+                version = _with_present_permissions(change, target)
+                system.write_new(self._staged[change.path], version, target if change.before else None)
+        system.sync(self._staged[change.path] for change in changes)
+
+    def _put(self, change: Change) -> None:
+        target, staged = self._root / change.path, self._staged[change.path]
+        with _blaming(change.path):
+            if not holds(self._root, change.path, change.before):
+                raise OvertakenError(change.path)
+            self.touched.append(change)
+            if change.after is None:
+                system.remove(target)
+            elif change.before:
+                system.rename(staged, target)
+            else:
+                try:
+                    system.rename_to_free_name(staged, target)
+                except FileExistsError:
+                    self.touched.pop()
+                    raise OvertakenError(change.path) from None
+
+
+def _with_present_permissions(change: Change, target: Path) -> Version:
+    """An edit of a file's text, and its undo, both leave a later `chmod` alone."""
+    before, after = change.before, change.after
+    assert after is not None
+    if before and (before.mode, before.owner) == (after.mode, after.owner) and (found := system.status(target)):
+        return replace(after, mode=found.st_mode & 0o7777, owner=(found.st_uid, found.st_gid))
+    return after
+
+
+@contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    """Errors name the user's file, not the staged one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
