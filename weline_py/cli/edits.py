@@ -1,11 +1,14 @@
 """`learningctl apply`, `edits` and `rollback`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository
-from weline_py.cli.terminal import call_tool, read_json
+from weline_py.cli.terminal import call_tool, read_json, run
+from weline_py.tools.arguments import InRepository
+from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.toolbox import Toolbox
 
 app = typer.Typer(rich_markup_mode=None)
 EditId = Annotated[str, typer.Argument(help="As `learningctl edits` lists it.")]
@@ -62,6 +65,29 @@ def show(
     """Print an edit's state and its diff."""
     repository, as_json = _with_group_options(context, repository, as_json)
     call_tool("get_edit_status", lambda: {"edit_id": edit_id, "repository": repository}, as_json=as_json)
+
+
+@app.command()
+def resolve(
+    context: typer.Context,
+    edit_id: EditId,
+    keep: Annotated[
+        Literal["current", "before", "after"],
+        typer.Option(help="Leave the files as they are now, or put them as they were before or after the edit."),
+    ] = "current",
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Settle an edit that is recovery_required, so that its files can be edited again."""
+    repository, as_json = _with_group_options(context, repository, as_json)
+
+    def work(toolbox: Toolbox, caller: Caller) -> Answer:
+        status = toolbox.project(InRepository(repository=repository), caller).editor.resolve(edit_id, keep)
+        return Answer(status.text(), status.structured)
+
+    run(work, as_json=as_json)
 
 
 def _with_group_options(context: typer.Context, repository: str, as_json: bool) -> tuple[str, bool]:

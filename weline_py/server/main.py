@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
@@ -40,18 +41,19 @@ def main() -> None:
 
 
 async def _serve(service: "Service") -> None:
-    from mcp.server.stdio import stdio_server
+    from weline_py.server.transport import serve_stdio
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: _exit(service))
     try:
-        async with stdio_server() as (incoming, outgoing):
-            await service.server.run(incoming, outgoing, service.server.create_initialization_options())
-    finally:
-        _exit(service)
+        await serve_stdio(service.server)
+    except Exception:
+        logging.getLogger("weline").exception("The connection failed")
+        _exit(service, 1)
+    _exit(service)
 
 
-def _exit(service: "Service") -> NoReturn:
+def _exit(service: "Service", status: int = 0) -> NoReturn:
     service.settle()
     # An orderly exit would wait for the threads that read stdin and build the index. Neither has anything to lose.
-    os._exit(0)
+    os._exit(status)
