@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from weline_py.index import Definition, Index
-from weline_py.syntax.model import Outline
+from weline_py.syntax.model import Outline, Symbol
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
@@ -52,8 +52,9 @@ class Table:
     def children(self, parent: int | None, name: str) -> list[Definition]:
         return [self.symbol(position) for position in self._children.get(parent, {}).get(name, ())]
 
-    def child_names(self, parent: int) -> list[str]:
-        return list(self._children.get(parent, ()))
+    def members(self, owner: Definition) -> list[Symbol]:
+        """One for each name."""
+        return [self.outline.symbols[positions[0]] for positions in self._children.get(owner.position, {}).values()]
 
     def declared_at(self, offset: int) -> Definition | None:
         position = self._by_offset.get(offset)
@@ -164,6 +165,13 @@ def folders_above(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
+
+
+def distance(origin: str, path: str) -> int:
+    """How many steps up from `origin` lead to a folder that holds `path`."""
+    if path == origin:
+        return 0
+    return next(steps for steps, up in enumerate(folders_above(origin), 1) if not up or path.startswith(f"{up}/"))
 
 
 def join(*parts: str) -> str:

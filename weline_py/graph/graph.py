@@ -8,8 +8,10 @@ from itertools import groupby
 
 from weline_py.graph.collisions import find_collisions
 from weline_py.graph.files import Files, Readers
+from weline_py.graph.impact import find_impact
 from weline_py.graph.imports import find_imported_files, find_importers
-from weline_py.graph.model import Collision, Importer, Occurrence, Uses
+from weline_py.graph.model import Collision, Impact, Importer, Occurrence, Overrides, Uses
+from weline_py.graph.overrides import find_overrides
 from weline_py.graph.resolver import Resolver
 from weline_py.graph.search import Findings, Search
 from weline_py.graph.target import Target
@@ -75,6 +77,18 @@ class Graph:
         with self._lock:
             return find_imported_files(self._current(), path)
 
+    def overrides(self, definition: Definition) -> Overrides:
+        with self._lock:
+            resolver = self._current()
+            current = _relocated(resolver, definition)
+            return find_overrides(resolver, current) if current else Overrides(complete=False)
+
+    def impact(self, definition: Definition, depth: int = 3) -> Impact:
+        with self._lock:
+            resolver = self._current()
+            current = _relocated(resolver, definition)
+            return find_impact(resolver, current, depth) if current else Impact((), (), (), complete=False)
+
     def _reset(self) -> None:
         self._revision = self._index.revision
         self._resolver = Resolver(Files(self._index, self._readers, {}))
@@ -117,14 +131,16 @@ class Graph:
         return findings
 
 
+def _relocated(resolver: Resolver, definition: Definition) -> Definition | None:
+    """A definition as the resolver's own outline has it: the file may have changed since it was found."""
+    symbol = definition.symbol
+    named = resolver.files.table(definition.path).named(symbol.name)
+    same = [d for d in named if (d.symbol.qualified_name, d.symbol.kind) == (symbol.qualified_name, symbol.kind)]
+    return min(same, key=lambda found: abs(found.position - definition.position), default=None)
+
+
 def _by_name(resolver: Resolver, definitions: Sequence[Definition]) -> list[tuple[Definition, ...]]:
-    """Each definition as the resolver's own outline has it: the file may have changed since it was found."""
-    current = []
-    for definition in definitions:
-        symbol = definition.symbol
-        named = resolver.files.table(definition.path).named(symbol.name)
-        same = [d for d in named if (d.symbol.qualified_name, d.symbol.kind) == (symbol.qualified_name, symbol.kind)]
-        current += sorted(same, key=lambda found: abs(found.position - definition.position))[:1]
+    current = [found for definition in definitions if (found := _relocated(resolver, definition))]
     current.sort(key=lambda found: found.symbol.name)
     return [tuple(group) for _, group in groupby(current, key=lambda found: found.symbol.name)]
 

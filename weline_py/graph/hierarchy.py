@@ -1,7 +1,6 @@
 """Which type a member belongs to, and which types extend which. Outlines only."""
 
 import re
-from collections.abc import Iterator
 
 from weline_py.graph.files import Files
 from weline_py.graph.linking import Linkers
@@ -88,9 +87,16 @@ class Hierarchy:
             return []  # Constructors.
         return [member for member in found if called is None or is_callable(member) == called]
 
-    def member_names(self, owner: Definition) -> Iterator[Definition]:
-        table = self._files.table(owner.path)
-        return (member for name in table.child_names(owner.position) for member in table.children(owner.position, name))
+    def fits(self, owner: Definition, interface: Definition) -> bool:
+        """Whether a type has all the members that a structural interface requires, and there are some."""
+        symbol = interface.symbol
+        structural = self._linkers.of(interface.path).structural and symbol.kind in ("interface", "type")
+        if not structural and not (interface.path.endswith(".py") and "Protocol" in symbol.signature):
+            return False
+        declared = (m for base in self.lineage(interface) if base for m in self._files.table(base.path).members(base))
+        required = [member.name for member in declared if f"{member.name}?" not in member.signature]
+        lineage = [base for base in self.lineage(owner) if base]
+        return bool(required) and all(any(self.own_members(base, name) for base in lineage) for name in required)
 
     def _members_elsewhere(self, owner: Definition, name: str) -> list[Definition]:
         files, linker, ending = self._files, self._linkers.of(owner.path), f".{owner.symbol.name}.{name}"

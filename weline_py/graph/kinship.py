@@ -32,7 +32,7 @@ class Kinship:
         if ours is None or theirs is None:
             # The method of an object literal may implement any member of its name.
             return Kin.SIBLING if linker.structural and self.is_member(member) and self.is_member(other) else None
-        if ours == theirs or (is_type_name(member) or is_type_name(other)):
+        if ours == theirs or (_is_class(member) or _is_class(other)):
             return None
         if ours in self._hierarchy.lineage(theirs):
             # Go's embedding hides a method, and does not override it.
@@ -42,7 +42,11 @@ class Kinship:
         shared = set(self._hierarchy.lineage(ours)).intersection(self._hierarchy.lineage(theirs))
         if any(owner and self._hierarchy.own_members(owner, name) for owner in shared):
             return Kin.SIBLING
-        return Kin.SIBLING if self._fits(ours, theirs) or self._fits(theirs, ours) or self.meet(ours, theirs) else None
+        return (
+            Kin.SIBLING
+            if self._hierarchy.fits(ours, theirs) or self._hierarchy.fits(theirs, ours) or self.meet(ours, theirs)
+            else None
+        )
 
     def is_member(self, definition: Definition) -> bool:
         return definition.symbol.kind in ("method", "property") or self._hierarchy.owner(definition) is not None
@@ -61,18 +65,7 @@ class Kinship:
             self._mixed[owner] = {base for lineage in lineages for base in lineage} if complete else None
         return self._mixed[owner]
 
-    def _fits(self, owner: Definition, interface: Definition) -> bool:
-        """Whether a type has all the members that a structural interface requires."""
-        symbol, hierarchy = interface.symbol, self._hierarchy
-        structural = self._linkers.of(interface.path).structural and symbol.kind in ("interface", "type")
-        if not structural and not (interface.path.endswith(".py") and "Protocol" in symbol.signature):
-            return False
-        declared = (m.symbol for base in hierarchy.lineage(interface) if base for m in hierarchy.member_names(base))
-        required = [member.name for member in declared if f"{member.name}?" not in member.signature]
-        lineage = [base for base in hierarchy.lineage(owner) if base]
-        return all(any(hierarchy.own_members(base, name) for base in lineage) for name in required)
 
-
-def is_type_name(definition: Definition) -> bool:
+def _is_class(definition: Definition) -> bool:
     """Nested classes of one name, such as `Meta`, do not override each other."""
     return definition.symbol.kind in ("class", "struct", "enum", "interface")

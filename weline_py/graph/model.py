@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from weline_py.index import Definition
+
 OccurrenceKind = Literal[
     "definition", "override", "import", "call", "inherit", "reference", "comment", "string", "text"
 ]
@@ -58,3 +60,30 @@ class Collision:
 class Importer:
     path: str
     line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """The other members that can take a member's place."""
+
+    overriding: tuple[Definition, ...] = ()
+    overridden: tuple[Definition, ...] = ()
+    siblings: tuple[Definition, ...] = ()  # Other implementations of what it overrides.
+    complete: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    path: str
+    definition: Definition | None  # None: the code at the top level of the file.
+    depth: int  # 1 for a direct caller.
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """What a change to a symbol may reach. It goes by names and imports, so it may list too much."""
+
+    callers: tuple[Caller, ...]  # Nearest first, tests included.
+    subclasses: tuple[Definition, ...]  # For a member: its overrides.
+    tests: tuple[str, ...]  # The test files among them, nearest first.
+    complete: bool  # False when a bound on the work was reached, or a reference could not be placed.

@@ -43,7 +43,8 @@ _DIALECT = Dialect(
     patterns={"inferred_parameters": None},
     functions=words("method_declaration constructor_declaration lambda_expression"),
     blocks=words("""
-        block constructor_body for_statement enhanced_for_statement catch_clause try_with_resources_statement switch_block
+        block constructor_body for_statement enhanced_for_statement catch_clause
+        try_with_resources_statement switch_block
     """),
     classes=words("class_body interface_body enum_body annotation_type_body record_declaration class_declaration"),
     return_type="type",

@@ -1,0 +1,101 @@
+"""What a change to a symbol may reach, with bounded work. Outlines only, so a method is followed by its name."""
+
+from weline_py.graph.files import distance
+from weline_py.graph.model import Caller, Impact
+from weline_py.graph.overrides import find_overrides
+from weline_py.graph.resolver import Resolver
+from weline_py.graph.values import is_type, symbols_among
+from weline_py.index import Definition
+from weline_py.syntax.sites.terms import Name
+from weline_py.workspace.roles import is_test
+
+_MAX_FILES = 24  # Whose references are read, over all depths. Reading an outline is most of the cost.
+_MAX_SYMBOLS = 16  # Whose callers are looked for.
+_MAX_SUBTYPE_FILES = 12
+# An outline lists calls and the uses of types, but not where a value is read.
+_TRACKED_KINDS = ("function", "method", "class", "interface", "trait", "struct", "enum", "type", "macro")
+
+
+def find_impact(resolver: Resolver, definition: Definition, depth: int) -> Impact:
+    if is_type(definition):
+        subclasses, complete = resolver.hierarchy.descendants(definition, _MAX_SUBTYPE_FILES)
+    else:
+        family = find_overrides(resolver, definition)
+        subclasses, complete = list(family.overriding), family.complete
+    walk = _Walk(resolver)
+    callers = walk.callers(definition, depth)
+    paths = [*(caller.path for caller in callers), *(heir.path for heir in subclasses)]
+    tests = dict.fromkeys([*filter(is_test, paths), *walk.unread_tests])
+    return Impact(tuple(callers), tuple(subclasses), tuple(tests), complete and walk.complete)
+
+
+class _Walk:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._files = resolver, resolver.files
+        self._read: set[str] = set()
+        self.complete = True
+        self.unread_tests: list[str] = []  # They name the symbol and its class, but were past the bound.
+
+    def callers(self, start: Definition, depth: int) -> list[Caller]:
+        found: dict[tuple[str, Definition | None], Caller] = {}
+        queue = [(start, 1)]
+        for callee, level in queue:
+            for path, caller in self._direct_callers(callee, is_start=level == 1):
+                if caller == start or (path, caller) in found:
+                    continue
+                found[path, caller] = Caller(path, caller, level)
+                if caller and level < depth and not is_test(path):
+                    if len(queue) < _MAX_SYMBOLS:
+                        queue.append((caller, level + 1))
+                    else:
+                        self.complete = False
+        return list(found.values())
+
+    def _direct_callers(self, callee: Definition, *, is_start: bool) -> list[tuple[str, Definition | None]]:
+        linker, owner = self._resolver.linkers.of(callee.path), self._resolver.hierarchy.owner(callee)
+        if owner and callee.symbol.name in linker.constructors:
+            callee, owner = owner, None
+        if callee.symbol.kind not in _TRACKED_KINDS or callee.symbol.name.startswith("__"):
+            self.complete = False
+        callers = []
+        for path in self._candidates(callee, owner):
+            if path not in self._read and len(self._read) >= _MAX_FILES:
+                self.complete = False
+                if is_start and is_test(path):
+                    self.unread_tests.append(path)
+                continue
+            self._read.add(path)
+            callers += [(path, caller) for caller in self._callers_in(path, callee, owner)]
+        return callers
+
+    def _candidates(self, callee: Definition, owner: Definition | None) -> list[str]:
+        """The nearest first. Where several types have a member of the name, a file must also name this one's type."""
+        files, linkers, name = self._files, self._resolver.linkers, callee.symbol.name
+        linker = linkers.of(callee.path)
+        paths = [path for path in files.index.files_referring(name) if linkers.of(path) is linker]
+        if owner and len(files.defining(name)) > 1:
+            declaring = [b for b in self._resolver.hierarchy.lineage(owner) if b and b.path in files.defining(name)]
+            naming = {callee.path}.union(*(files.index.files_referring(base.symbol.name) for base in declaring))
+            self.complete &= naming.issuperset(paths)
+            paths = [path for path in paths if path in naming]
+        return sorted(paths, key=lambda path: distance(callee.path, path))
+
+    def _callers_in(self, path: str, callee: Definition, owner: Definition | None) -> list[Definition | None]:
+        table, name = self._files.table(path), callee.symbol.name
+        names = {name}
+        if owner is None and callee.symbol.parent is None:
+            meaning = self._resolver.linkers.of(path).name(path, Name(name, 0, callee.symbol.kind == "function"))
+            if symbols_among(meaning) and callee not in meaning and path != callee.path:
+                names.clear()
+            names.update(item.alias for item in table.outline.imports if item.name == name and item.alias)
+        elif owner is None and path != callee.path and callee.symbol.kind != "method":
+            return []
+        kinds = {(holder, kind) for word, kind, holder in table.outline.references if word in names}
+        holders = sorted(
+            {holder for holder, kind in kinds if kind != "import"}, key=lambda at: -1 if at is None else at
+        )
+        # Imported and never called: it is passed on as a value, to code that no outline shows.
+        if kinds and not holders:
+            self.complete &= any(item.reexport for item in table.outline.imports if item.name == name)
+            return [None]
+        return [None if holder is None else table.symbol(holder) for holder in holders]
