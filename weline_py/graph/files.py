@@ -52,6 +52,11 @@ class Table:
     def children(self, parent: int | None, name: str) -> list[Definition]:
         return [self.symbol(position) for position in self._children.get(parent, {}).get(name, ())]
 
+    def holder(self, symbol: Symbol) -> int | None:
+        """A symbol's parent; but for a property that a constructor's parameter declares, the class."""
+        parent = None if symbol.parent is None else self.outline.symbols[symbol.parent]
+        return parent.parent if parent and symbol.kind == "property" and parent.kind == "method" else symbol.parent
+
     def members(self, owner: Definition) -> list[Symbol]:
         """One for each name."""
         return [self.outline.symbols[positions[0]] for positions in self._children.get(owner.position, {}).values()]
@@ -83,7 +88,7 @@ class Table:
         children: dict[int | None, dict[str, list[int]]] = {}
         for position, symbol in enumerate(self.outline.symbols):
             if symbol.kind != "impl":
-                children.setdefault(symbol.parent, {}).setdefault(symbol.name, []).append(position)
+                children.setdefault(self.holder(symbol), {}).setdefault(symbol.name, []).append(position)
         return children
 
     @cached_property
@@ -132,7 +137,7 @@ class Files:
         return self._readers.get(path, self.content(path))
 
     def parent(self, definition: Definition) -> Definition | None:
-        position = definition.symbol.parent
+        position = self.table(definition.path).holder(definition.symbol)
         return None if position is None else self.table(definition.path).symbol(position)
 
     def holding(self, word: str) -> frozenset[str]:

@@ -21,7 +21,7 @@ from weline_py.index.extraction import content_hash
 # Past any of these, all that was worked out is forgotten.
 _MAX_OUTLINES = 1500
 _MAX_ANSWERS = 100_000
-_MAX_SEARCHES = 256
+_MAX_OCCURRENCES = 50_000
 # Once time is up, files are still read and searched by name for this share of it again.
 _GRACE = 1.0
 
@@ -33,7 +33,9 @@ class Graph:
         self._index = index
         self._lock = threading.RLock()
         self._readers = Readers()
-        self._reset()
+        self._revision = index.revision
+        self._resolver = Resolver(Files(index, self._readers, {}))
+        self._searches: dict[tuple[Definition, ...], Findings] = {}
 
     def uses(
         self,
@@ -89,16 +91,12 @@ class Graph:
             current = _relocated(resolver, definition)
             return find_impact(resolver, current, depth) if current else Impact((), (), (), complete=False)
 
-    def _reset(self) -> None:
-        self._revision = self._index.revision
-        self._resolver = Resolver(Files(self._index, self._readers, {}))
-        self._searches: dict[tuple[Definition, ...], Findings] = {}
-
     def _current(self) -> Resolver:
-        resolver = self._resolver
-        is_full = resolver.files.loaded > _MAX_OUTLINES or resolver.remembered > _MAX_ANSWERS
-        if self._revision != self._index.revision or is_full or len(self._searches) > _MAX_SEARCHES:
-            self._reset()
+        is_stale, self._revision = self._revision != self._index.revision, self._index.revision
+        if is_stale or self._resolver.files.loaded > _MAX_OUTLINES or self._resolver.remembered > _MAX_ANSWERS:
+            self._resolver = Resolver(Files(self._index, self._readers, {}))
+        if is_stale or sum(len(f.occurrences) + len(f.unrelated) for f in self._searches.values()) > _MAX_OCCURRENCES:
+            self._searches.clear()
         return self._resolver
 
     def _resolver_for(self, contents: Mapping[str, bytes]) -> Resolver:

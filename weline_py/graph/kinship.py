@@ -3,7 +3,7 @@
 from enum import Enum
 
 from weline_py.graph.resolver import Resolver
-from weline_py.graph.values import is_callable
+from weline_py.graph.values import arity, is_callable
 from weline_py.index import Definition
 
 
@@ -26,7 +26,7 @@ class Kinship:
             return None
         if linker.separate_methods and is_callable(member) != is_callable(other):
             return None
-        if linker.overloads and member.symbol.signature.count(",") != other.symbol.signature.count(","):
+        if (linker.overloads or "go" in linker.languages) and arity(member) != arity(other):
             return None
         ours, theirs = self._hierarchy.owner(member), self._hierarchy.owner(other)
         if ours is None or theirs is None:

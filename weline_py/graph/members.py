@@ -4,7 +4,7 @@ from weline_py.graph.files import Files
 from weline_py.graph.hierarchy import Hierarchy
 from weline_py.graph.linking import Linkers
 from weline_py.graph.linking.linker import OUTSIDE, Evaluate, Linker
-from weline_py.graph.values import NONE, Above, Field, Items, Literal, Local, Module, Some, Value, Values
+from weline_py.graph.values import NONE, Above, Field, Items, Literal, Local, Module, Some, Value, Values, arity
 from weline_py.index import Definition
 from weline_py.syntax.sites.terms import BUILTIN, FOREIGN, UNKNOWN, Bound
 
@@ -58,9 +58,9 @@ class Members:
 
     def _overloads(self, found: list[Definition], lineage: list[Definition | None], called: bool | None) -> Values:
         """Inherited functions of the same name that those found do not override."""
-        name, counts = found[0].symbol.name, {member.symbol.signature.count(",") for member in found}
+        name, counts = found[0].symbol.name, {arity(member) for member in found}
         inherited = (m for owner in lineage if owner for m in self._hierarchy.own_members(owner, name, called))
-        return frozenset(member for member in inherited if member.symbol.signature.count(",") not in counts)
+        return frozenset(member for member in inherited if arity(member) not in counts)
 
     def _assigns(self, owner: Definition, name: str) -> bool:
         if owner.symbol.kind not in ("class", "trait") or owner.path not in self._files.holding(name):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from weline_py.graph.files import Files
 from weline_py.graph.hierarchy import Hierarchy
 from weline_py.graph.linking import Linkers
+from weline_py.graph.linking.linker import OUTSIDE
 from weline_py.graph.members import SOME_MEMBER, Members
 from weline_py.graph.values import (
     ANYTHING,
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 _MAX_DEPTH = 40
 _ELEMENT_METHODS = frozenset({"get", "pop", "shift", "find", "at", "unwrap", "expect", "first", "last"})
 _COPYING_METHODS = frozenset({"slice", "filter", "concat", "copy", "reverse", "sort", "values", "iter", "clone"})
-_FOREIGN_RESULTS = frozenset({FOREIGN})
 
 
 class Resolver:
@@ -82,10 +82,7 @@ class Resolver:
             case terms.Member(of, name, called):
                 return self._member(path, self.value(path, of), name, called)
             case terms.Key(of, name, otherwise):
-                found = self._member(path, self.value(path, of) - _FOREIGN_RESULTS, name, None)
-                if symbols_among(found):
-                    return found
-                return SOME_MEMBER | (self.meaning(path, otherwise) if otherwise else NONE)
+                return self._key(path, self.value(path, of), name, otherwise)
             case terms.Label(of, name):
                 return union(self._label(path, callee, name) for callee in self.value(path, of) or ANYTHING)
             case terms.Either(alternatives):
@@ -149,6 +146,16 @@ class Resolver:
         return union(found) | (
             SOME_MEMBER if not any(found) or (not linker.structural and any(map(is_type, lacking))) else NONE
         )
+
+    def _key(self, path: str, holders: Values, name: str, otherwise: Term | None) -> Values:
+        linker = self.linkers.of(path)
+        found = union(self.members.of(linker, holder, name, None) for holder in holders)
+        if symbols_among(found):
+            return found
+        if otherwise is not None:
+            return self.meaning(path, otherwise) | (SOME_MEMBER if found & {UNKNOWN, Some.MEMBER} else NONE)
+        # Where types go by their names, a member that no base has implements nothing.
+        return SOME_MEMBER if found or linker.structural else OUTSIDE
 
     def _label(self, path: str, callee: Value, name: str) -> Values:
         """The arguments of a class without a constructor are its fields."""
@@ -218,6 +225,8 @@ class Resolver:
         term = ask(reader) if reader else UNKNOWN
         if term is None:
             return NONE
+        if self.linkers.of(path).trusts_foreign_types:
+            return self.value(path, term)
         # A type from elsewhere may be an interface that the project implements, or a wrapper around its own class.
         return frozenset(UNKNOWN if value is FOREIGN else value for value in self.value(path, term))
 

@@ -28,7 +28,10 @@ class Search:
 
     def run(self, contents: Mapping[str, bytes]) -> Findings:
         own_paths = {definition.path for definition in self._target.own}
-        for path in sorted(contents, key=lambda path: path not in own_paths):
+        # If time runs out, it should do so on the files that do not even name the symbol's class.
+        owners = filter(None, map(self._resolver.hierarchy.owner, self._target.own))
+        likely = frozenset().union(*(self._files.holding(owner.symbol.name) for owner in owners))
+        for path in sorted(contents, key=lambda path: (path not in own_paths, path not in likely)):
             self._search(path, contents[path], parse=path in own_paths or self._in_time())
         for definition in self._target.own:
             if definition.symbol.signature.startswith(("export default", "module.exports =")):

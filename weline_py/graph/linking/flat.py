@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from weline_py.graph.files import join
 from weline_py.graph.linking.linker import Linker
-from weline_py.graph.values import ANYTHING, Module, Value, Values, is_callable, is_type
+from weline_py.graph.values import ANYTHING, Module, Value, Values, arity, is_callable, is_type
 from weline_py.index import Definition
 from weline_py.syntax.model import Import
 from weline_py.syntax.sites.terms import UNKNOWN, Name
@@ -65,7 +65,7 @@ class CLinker(FlatLinker):
         """A prototype and its function. Two bodies are two symbols: overloads, or parts of different programs."""
         same = [other for other in self.same_everywhere(definition) if is_callable(other) == is_callable(definition)]
         bodies = [other for other in same if self._has_body(other)]
-        apart = len({body.path for body in bodies}) > 1 or len({s.symbol.signature.count(",") for s in same}) > 1
+        apart = len({body.path for body in bodies}) > 1 or len(set(map(arity, filter(is_callable, same)))) > 1
         return [definition] if apart or (is_callable(definition) and len(bodies) > 1) else same
 
     def _has_body(self, definition: Definition) -> bool:

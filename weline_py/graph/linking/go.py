@@ -18,6 +18,7 @@ class GoLinker(Linker):
     languages = ("go",)
     open_types = True
     structural = True
+    trusts_foreign_types = True
 
     def name(self, path: str, name: Name) -> Values:
         in_package = frozenset(self._in_package(path, name.text))

@@ -23,6 +23,7 @@ class Linker:
     structural: ClassVar[bool] = False  # A type implements an interface by having its members.
     separate_methods: ClassVar[bool] = False  # A method and a field of one type may share a name.
     modules_are_values: ClassVar[bool] = False
+    trusts_foreign_types: ClassVar[bool] = False  # A member of a type from elsewhere is never the project's.
 
     def __init__(self, files: Files, evaluate: Evaluate) -> None:
         self.files, self.evaluate = files, evaluate
@@ -60,9 +61,10 @@ class Linker:
         symbol = definition.symbol
         if symbol.kind == "impl" or (self.overloads and is_callable(definition)):
             return [definition]
+        table = self.files.table(definition.path)
         return [
             other
-            for other in self.files.table(definition.path).children(symbol.parent, symbol.name)
+            for other in table.children(table.holder(symbol), symbol.name)
             if other.symbol.qualified_name == symbol.qualified_name
             and not (self.separate_methods and is_callable(other) != is_callable(definition))
         ]

@@ -13,7 +13,7 @@ from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Imported, Key, Label,
 _STRING = re.compile(r"string|heredoc|nowdoc|regex|char(?:acter)?_literal|rune_literal|str_text|escape_seq")
 _TEXT = frozenset({"text", "jsx_text", "hash_bang_line"})
 _MEMBER_NAMES = frozenset({"property_identifier", "private_property_identifier", "field_identifier"})
-_JUMP_LABELS = frozenset({"statement_identifier", "label_name"})
+_RESERVED = re.compile(r"^(?:statement_identifier|label_name|(?:cast|primitive|predefined)_type|\w+_modifier)$")
 _MAX_NESTING = 400
 
 
@@ -52,7 +52,7 @@ class Reader(Declarations):
             return Site("text")
         token = self.root.descendant_for_byte_range(start, end)
         is_keyword = token is not None and not token.is_named and not node.has_error
-        return Site("reference", FOREIGN if is_keyword or node.type in _JUMP_LABELS else UNKNOWN)
+        return Site("reference", FOREIGN if is_keyword or _RESERVED.search(node.type) else UNKNOWN)
 
     def name_site(self, node: Node) -> Site:
         return Site(self.kind_of(node), self.meaning(node))

@@ -45,6 +45,8 @@ class _Go(Reader):
             return self.term(part(node, "type"))
         if node.type == "call_expression" and self.text(part(node, "function")) in ("new", "make", "append"):
             return self.term(part(part(node, "arguments"), 0))
+        if node.type == "generic_type" and self.text(part(node, "type")).count("."):
+            return UNKNOWN  # Another package's container may hand back a type of the project.
         return super().read(node)
 
     def meaning(self, node: Node) -> Term:
