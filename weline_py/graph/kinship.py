@@ -3,7 +3,8 @@
 from enum import Enum
 
 from weline_py.graph.resolver import Resolver
-from weline_py.graph.values import arity, is_callable
+from weline_py.graph.signatures import arity, has_modifier, same_parameters
+from weline_py.graph.values import is_callable
 from weline_py.index import Definition
 
 
@@ -35,8 +36,7 @@ class Kinship:
         if ours == theirs or (_is_class(member) or _is_class(other)):
             return None
         if ours in self._hierarchy.lineage(theirs):
-            # Go's embedding hides a method, and does not override it.
-            return Kin.SIBLING if "go" in linker.languages and ours.symbol.kind != "interface" else Kin.OVERRIDE
+            return Kin.SIBLING if self._may_only_hide(member, ours, other) else Kin.OVERRIDE
         if theirs in self._hierarchy.lineage(ours):
             return Kin.OVERRIDDEN
         shared = set(self._hierarchy.lineage(ours)).intersection(self._hierarchy.lineage(theirs))
@@ -57,6 +57,15 @@ class Kinship:
             return other in mixed
         mixed = self._mixed_with(other)
         return mixed is None or one in mixed
+
+    def _may_only_hide(self, member: Definition, owner: Definition, lower: Definition) -> bool:
+        """Whether a subtype's member of the same name may be no override."""
+        linker = self._linkers.of(member.path)
+        if "go" in linker.languages:
+            return owner.symbol.kind != "interface"
+        if has_modifier(member, "private"):
+            return True
+        return linker.overloads and (has_modifier(member, "static") or not same_parameters(member, lower))
 
     def _mixed_with(self, owner: Definition) -> set[Definition | None] | None:
         if owner not in self._mixed:

@@ -4,7 +4,8 @@ from weline_py.graph.files import Files
 from weline_py.graph.hierarchy import Hierarchy
 from weline_py.graph.linking import Linkers
 from weline_py.graph.linking.linker import OUTSIDE, Evaluate, Linker
-from weline_py.graph.values import NONE, Above, Field, Items, Literal, Local, Module, Some, Value, Values, arity
+from weline_py.graph.signatures import same_parameters
+from weline_py.graph.values import NONE, Above, Field, Items, Literal, Local, Module, Some, Value, Values
 from weline_py.index import Definition
 from weline_py.syntax.sites.terms import BUILTIN, FOREIGN, UNKNOWN, Bound
 
@@ -53,14 +54,21 @@ class Members:
                     return frozenset(found).union(self._overloads(found, lineage, called))
                 # Only in Python can a base from elsewhere come before one of the project's in the same list.
                 return frozenset(found) | (doubt if "python" in linker.languages else NONE)
+            elif embedded := self._embedded(owner, name):
+                return embedded
         fields = (Field(owner, name) for owner in lineage if owner and not called and self._assigns(owner, name))
         return frozenset(fields) or doubt
 
+    def _embedded(self, owner: Definition, name: str) -> Values:
+        """A type that a Go struct embeds is also the name of a field."""
+        bases = self._hierarchy.bases(owner) if owner.symbol.kind == "struct" and owner.path.endswith(".go") else ()
+        return frozenset(base for base in bases if base and base.symbol.name == name)
+
     def _overloads(self, found: list[Definition], lineage: list[Definition | None], called: bool | None) -> Values:
         """Inherited functions of the same name that those found do not override."""
-        name, counts = found[0].symbol.name, {arity(member) for member in found}
+        name = found[0].symbol.name
         inherited = (m for owner in lineage if owner for m in self._hierarchy.own_members(owner, name, called))
-        return frozenset(member for member in inherited if arity(member) not in counts)
+        return frozenset(member for member in inherited if not any(same_parameters(member, own) for own in found))
 
     def _assigns(self, owner: Definition, name: str) -> bool:
         if owner.symbol.kind not in ("class", "trait") or owner.path not in self._files.holding(name):

@@ -153,7 +153,9 @@ class Resolver:
         if symbols_among(found):
             return found
         if otherwise is not None:
-            return self.meaning(path, otherwise) | (SOME_MEMBER if found & {UNKNOWN, Some.MEMBER} else NONE)
+            # A type that is not known may be a struct or a map, but no type is the key of a map.
+            keys = (v for v in self.meaning(path, otherwise) if not is_type(v) and v is not UNKNOWN)
+            return found.union(keys) or SOME_MEMBER
         # Where types go by their names, a member that no base has implements nothing.
         return SOME_MEMBER if found or linker.structural else OUTSIDE
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
@@ -86,19 +85,6 @@ def place_of(definition: Definition) -> tuple[str, int]:
 
 def is_type(value: Value) -> bool:
     return isinstance(value, Definition) and value.symbol.kind in TYPE_KINDS
-
-
-def arity(definition: Definition) -> int:
-    """The number of a function's parameters, as far as its signature goes."""
-    symbol = definition.symbol
-    parameters = symbol.signature.partition(f"{symbol.name}(")[2] or symbol.signature.partition("(")[2]
-    depth, count = 0, int(not parameters.lstrip().startswith((")", "void)")))
-    for character in re.sub(r"[-=]>|<-", "", parameters):
-        depth += (character in "(<[{") - (character in ")>]}")
-        if depth < 0:
-            break
-        count += not depth and character == ","
-    return count
 
 
 def is_callable(definition: Definition) -> bool:

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from weline_py.graph.files import join
 from weline_py.graph.linking.linker import Linker
-from weline_py.graph.values import ANYTHING, Module, Value, Values, arity, is_callable, is_type
+from weline_py.graph.signatures import arity
+from weline_py.graph.values import ANYTHING, Module, Value, Values, is_callable, is_type
 from weline_py.index import Definition
 from weline_py.syntax.model import Import
 from weline_py.syntax.sites.terms import UNKNOWN, Name

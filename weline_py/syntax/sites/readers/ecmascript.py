@@ -81,10 +81,18 @@ class _Ecmascript(EcmascriptTypes):
             if left in (f"{holder}.{name}" for holder in _EXPORT_OBJECTS):
                 return self.term(right)
             if left == "module.exports":
-                return Member(self.term(right), name)
+                return self._passed_on(right, name) or Member(self.term(right), name)
             for specifier in leaves(child(statement, "export_clause"), words("export_clause")):
                 if self.text(part(specifier, -1)) == name:
                     return self.term(part(specifier, "name"))
+        return None
+
+    def _passed_on(self, exports: Node | None, name: str) -> Term | None:
+        """The `name` of `{name}` or of `{name: name}`."""
+        for entry in children(exports, "shorthand_property_identifier", "pair"):
+            key, value = part(entry, "key") or entry, part(entry, "value") or entry
+            if self.text(key) == self.text(value) == name:
+                return self.term(value)
         return None
 
     def _declared_name(self, node: Node | None) -> Term:

@@ -5,7 +5,20 @@ from tree_sitter import Node
 from weline_py.syntax.sites.dialect import Binder, Dialect, part, words
 from weline_py.syntax.sites.reader import Reader
 from weline_py.syntax.sites.scopes import Binding, Scopes, contains
-from weline_py.syntax.sites.terms import UNKNOWN, Call, Element, Key, ListOf, Member, Name, Site, SiteKind, Term, either
+from weline_py.syntax.sites.terms import (
+    FOREIGN,
+    UNKNOWN,
+    Call,
+    Element,
+    Key,
+    ListOf,
+    Member,
+    Name,
+    Site,
+    SiteKind,
+    Term,
+    either,
+)
 
 _PATHS = ("scoped_identifier", "scoped_type_identifier")
 _PATTERNS = """
@@ -97,6 +110,14 @@ class _Rust(Reader):
         if parent and parent.type == "token_tree" and self._is_called(node):
             return Site("call", self.meaning(node))
         return super().name_site(node)
+
+    def other_site(self, node: Node, start: int, end: int) -> Site:
+        """`{name}` in a macro's string is a use if the macro formats it."""
+        if node.type == "string_content" and self.scopes.enclosing(node, words("token_tree")):
+            before = self.data[node.start_byte : start]
+            if (len(before) - len(before.rstrip(b"{"))) % 2 and self.data[end : end + 1] in b":}":
+                return Site("reference", either([self.name(self.data[start:end].decode(), node), FOREIGN]))
+        return super().other_site(node, start, end)
 
     def kind_of(self, node: Node) -> SiteKind:
         whole = self.outermost(node)

@@ -1,0 +1,109 @@
+"""Uses in JavaScript and TypeScript. See marks.py."""
+
+
+def test_a_method_is_told_from_a_method_of_the_same_name_by_its_receiver(code):
+    code.check(
+        {
+            "store.ts": """
+                export class Store {
+                  ★close() {}
+                  stop() { [1].forEach(() => this.✓close()) }
+                  later() { return function () { this.≈close() } }
+                }
+                export class Door { close() {} }
+            """,
+            "main.ts": """
+                import * as fs from 'node:fs'
+                import { Store, Door } from './store'
+                async function open(): Promise<Store> { return new Store() }
+                async function run(store: Store | null, all: Store[], socket: WebSocket, anything: any) {
+                  store?.✓close();
+                  (await open()).✓close()
+                  all.forEach(each => each.✓close())
+                  new Door().close()
+                  fs.close(3)
+                  socket.≈close()
+                  anything.≈close()
+                }
+            """,
+        }
+    )
+
+
+def test_a_function_is_followed_through_reexports_aliases_and_path_settings(code):
+    code.check(
+        {
+            "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}\n',
+            "src/prices.ts": "export function ★total() {}\n",
+            "src/index.ts": """
+                export * from './prices.js'
+                export { ✓total as ✓amount } from './prices'
+            """,
+            "src/other.ts": "export function total() {}\n",
+            "a.ts": """
+                import { ✓total, ✓amount } from '@/index'
+                import * as other from '@/other'
+                ✓total(✓amount(), other.total())
+            """,
+        }
+    )
+
+
+def test_commonjs_exports_are_followed(code):
+    code.check(
+        {
+            "prices.js": """
+                function ★total() {}
+                module.exports = { ✓total }
+            """,
+            "a.js": """
+                const { ✓total } = require('./prices')
+                const prices = require('./prices')
+                ✓total(prices.✓total())
+            """,
+        }
+    )
+
+
+def test_locals_hide_a_function(code):
+    code.check(
+        {
+            "a.js": """
+                export function ★total() {}
+                function parameter({ ≈total }) { return total }
+                function hoisted() { total(); if (1) { var total } }
+                function block() { { let total; total++ } return ✓total() }
+                try {} catch (total) { total }
+                const text = `¶total ${✓total()}` // ¶total
+                const keys = { total: 1 }
+            """,
+        }
+    )
+
+
+def test_a_field_is_found_in_the_literals_of_its_interface(code):
+    code.check(
+        {
+            "a.ts": """
+                interface Options { ★depth: number }
+                interface Pool { ≈depth: number; width: number }
+                class Deep implements Options { ✓depth = 9 }
+                function walk({ ✓depth: levels }: Options): Options { return { ✓depth: levels } }
+                walk({ ✓depth: 1 })
+                const pool: Pool = { ≈depth: 1, width: 2 }
+                type Depth = Options['✓depth']
+            """,
+        }
+    )
+
+
+def test_a_component_is_used_by_its_tag(code):
+    code.check(
+        {
+            "button.tsx": "export const ★Button = () => <b>¶Button</b>\n",
+            "page.tsx": """
+                import { ✓Button } from './button'
+                const page = <✓Button title="¶Button"></✓Button>
+            """,
+        }
+    )

@@ -1,0 +1,86 @@
+"""Uses in PHP. See marks.py."""
+
+
+def test_a_method_is_told_from_a_method_of_the_same_name_by_its_receiver(code):
+    code.check(
+        {
+            "Store.php": """
+                <?php
+                namespace App;
+                class Store {
+                    public $close;
+                    public function ★close() { return $this->close; }
+                    /** @return static */
+                    public static function make() {}
+                }
+                class Cache extends Store { public function ✓close() { parent::✓close(); } }
+                class Door { public function close() {} }
+            """,
+            "run.php": r"""
+                <?php
+                use App\{Store, Door};
+                function run(?Store $store, Door $door, \Socket $socket, $anything, $close) {
+                    $store?->✓close();
+                    Store::make()->✓close();
+                    $door->close();
+                    $socket->≈close();
+                    $anything->≈close();
+                    close($close);
+                    return [$store, '¶close'];
+                }
+            """,
+        }
+    )
+
+
+def test_a_class_is_found_by_its_namespace(code):
+    code.check(
+        {
+            "Cart.php": r"""
+                <?php
+                namespace App\Models;
+                class ★Cart {}
+            """,
+            "Other.php": r"""
+                <?php
+                namespace Legacy;
+                class Cart {}
+                new Cart(new \App\Models\✓Cart);
+            """,
+            "run.php": r"""
+                <?php
+                namespace App;
+                use App\Models\✓Cart as ✓Basket;
+                /** @param Models\¶Cart $cart */
+                function run(Models\✓Cart $cart): ✓Basket { return new Cart(\Legacy\Cart::class); }
+            """,
+        }
+    )
+
+
+def test_a_trait_gives_its_methods_to_a_class(code):
+    code.check(
+        {
+            "a.php": """
+                <?php
+                trait Saves { public function ★save() {} }
+                class Cart { use Saves; function run() { $this->✓save(); } }
+                class Image { function save() {} function run() { $this->save(); } }
+            """,
+        }
+    )
+
+
+def test_a_promoted_property_is_also_its_parameter(code):
+    code.check(
+        {
+            "a.php": """
+                <?php
+                class Cart {
+                    public function __construct(public int $★limit) { echo $✓limit; }
+                    function run($limit) { return $this->✓limit + $limit; }
+                }
+                new Cart(≈limit: 3);
+            """,
+        }
+    )
