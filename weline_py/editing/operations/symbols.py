@@ -19,6 +19,7 @@ from weline_py.syntax.model import Symbol
 
 # A last line that belongs to the declaration below it: a decorator, an attribute or a comment.
 _LEADS_IN = re.compile(rb"[ \t]*(?:@[\w.]+(?:\(.*\))?|#(?![a-z]).*|//.*|/?\*.*\*/|\*/|\[\w.*\])[ \t]*")
+_DOCSTRING = re.compile(rb""":[ \t]*\r?\n\s*[rRuU]?(?:"{3}|'{3})""")
 _VALUES = ("variable", "constant", "property")
 
 
@@ -27,6 +28,9 @@ def replace_symbol(operation: Operation, source: Source) -> list[Splice]:
     symbol = find_target(operation, source, needs_digest=True)
     text, note = _new_text(operation, source, symbol)
     start, end = symbol.start_byte, symbol.end_byte
+    # A docstring is part of the body, so it is the replacement's to give.
+    if source.language == "python" and text and _has_docstring(source.data[start:end]) and not _has_docstring(text):
+        note = "; ".join(filter(None, [note, f"dropped of {source.handle(symbol)}: docstring"]))
     return [Splice(operation, start, end, fitted(text, source.data, start, end), replaces=symbol, note=note)]
 
 
@@ -65,7 +69,11 @@ def _new_text(operation: Operation, source: Source, symbol: Symbol) -> tuple[byt
         return b"", ""
     given = without_blank_edges(operation.replacement.encode())
     text = given if symbol.kind == "section" else indented_like(symbol, source, given)
-    return text, "" if text.endswith(given) else f"indented the new text like {source.handle(symbol)}"
+    return text, "" if text == given else f"indented the new text like {source.handle(symbol)}"
+
+
+def _has_docstring(code: bytes) -> bool:
+    return bool(_DOCSTRING.search(code))
 
 
 def _gap(source: Source, symbol: Symbol, text: bytes) -> bytes:

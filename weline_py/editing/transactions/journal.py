@@ -85,7 +85,9 @@ class Journal:
 
     def entry(self, edit_id: str) -> Entry:
         with self._reading(edit_id) as file:
-            return _read_entry(edit_id, file)
+            entry = _read_entry(edit_id, file)
+        # An unreadable entry cannot say that it was resolved, but its folder does.
+        return entry if entry.files or self.is_open(edit_id) else replace(entry, state="resolved")
 
     def changes(self, entry: Entry) -> list[Change]:
         if not entry.files:
