@@ -8,6 +8,7 @@ import pytest
 
 from weline_py.editing import Editor, parse_plan
 from weline_py.errors import WelineError
+from weline_py.graph import Graph
 from weline_py.index import Index
 from weline_py.regions import Source, guard_of
 
@@ -18,7 +19,8 @@ class Project:
         self.root = repo.root
         self.settings = settings
         self.index = Index(repo.workspace, settings)
-        self.editor = Editor(self.index, settings)
+        self.graph = Graph(self.index)
+        self.editor = Editor(self.index, self.graph, settings)
         self.journal = settings.data_dir / "edit-journal" / self.index.workspace.key
 
     def configure(self, **editing):
@@ -88,6 +90,10 @@ def create(path, content):
 
 def insert(side, path, handle, replacement):
     return {"kind": f"insert_{side}_symbol", "path": path, "target_ref": handle, "replacement": replacement}
+
+
+def rename(path, handle, new_name, **more):
+    return {"kind": "rename_symbol", "path": path, "target_ref": handle, "new_name": new_name, **more}
 
 
 def cause(error):

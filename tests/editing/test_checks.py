@@ -93,7 +93,7 @@ def test_what_a_check_writes_is_told_and_never_overwritten(project):
 @pytest.mark.parametrize(("exit_code", "state", "left"), [(0, "validated", "A\n"), (1, "rolled_back", "a\n")])
 def test_an_edit_killed_during_its_checks_is_validated_by_the_next_call(project, exit_code, state, left):
     with_check(project, 'kill -9 "$PPID"')
-    project.editor = Editor(NoIndex(project.index), project.settings)
+    project.editor = Editor(NoIndex(project.index), project.graph, project.settings)
     assert was_killed(lambda: project.apply(EDIT), lambda *_: None)
     project.configure(checks=(Check(project.root, ("sh", "-c", f"exit {exit_code}")),))
     assert project.editor.recent().edits[0].state == state

@@ -55,7 +55,7 @@ def scene(project, monkeypatch):
     monkeypatch.setattr(Workspace, "head", lambda self: None)
     monkeypatch.setattr(Workspace, "hooks_dir", lambda self: self.git_dir / "hooks")
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    project.editor = Editor(NoIndex(project.index), project.settings)
+    project.editor = Editor(NoIndex(project.index), project.graph, project.settings)
     return Scene(project)
 
 
@@ -142,7 +142,11 @@ class FailingConnection:
 @pytest.mark.parametrize("undo", [False, True])
 def test_each_database_step_leaves_the_edit_whole_and_the_index_able_to_catch_up(scene, kind, undo):
     project, database = scene.project, scene.project.index.database
-    plain, indexing, connect = project.editor, Editor(project.index, project.settings), database._connected
+    plain, indexing, connect = (
+        project.editor,
+        Editor(project.index, project.graph, project.settings),
+        database._connected,
+    )
 
     def act(step):
         failing = FailingConnection(connect(), kind, step)

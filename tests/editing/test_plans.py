@@ -24,7 +24,8 @@ def test_a_plan_changes_several_files_and_tells_their_new_guards(project):
         f"n.json file={project.guard('n.json')} moved from m.json\n"
         "old.txt deleted, 2 lines\n"
         "Checked: syntax of 2 files.\n"
-        "Not checked (no checker for this kind of file): docs/new.md."
+        "Not checked (no checker for this kind of file): docs/new.md.\n"
+        "No use, call or import is left to update for m.json, old.txt."
     )
     assert json.loads(json.dumps(result.structured())) == result.structured()
     assert project.index.content("a.py") == project.read("a.py")

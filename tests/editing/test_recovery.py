@@ -17,7 +17,7 @@ PLAN = text("a.txt", "a", "A"), text("b.txt", "b", "B"), create("new/c.txt", "c\
 @pytest.fixture(autouse=True)
 def files(project):
     project.repo.commit(FILES)
-    project.editor = Editor(NoIndex(project.index), project.settings)
+    project.editor = Editor(NoIndex(project.index), project.graph, project.settings)
 
 
 def kill_half_way(project):

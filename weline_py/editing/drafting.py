@@ -15,11 +15,13 @@ from weline_py.editing.operations.guards import is_unchanged
 from weline_py.editing.operations.paths import FILE_KINDS, Layout
 from weline_py.editing.operations.preambles import keep_preambles
 from weline_py.editing.operations.ranges import replace_range
+from weline_py.editing.operations.renames import Renamer
 from weline_py.editing.operations.splices import Splice, overlaps, spliced
 from weline_py.editing.operations.symbols import insert_after, insert_before, replace_section, replace_symbol
 from weline_py.editing.operations.text import replace_text
 from weline_py.editing.plan import EditPlan, Operation
 from weline_py.editing.snapshot import Snapshot
+from weline_py.graph import Occurrence
 from weline_py.regions import Source
 from weline_py.workspace.secrets import is_secret_content
 
@@ -47,7 +49,6 @@ class Draft:
     """A sealed plan. It can be committed later, since a commit writes only over the bytes that were read."""
 
     changes: tuple[Change, ...]
-    originals: dict[str, Source]  # The files whose text is edited, by their old paths.
     rebased: tuple[Rebase, ...]
     notes: tuple[str, ...]
 
@@ -59,7 +60,11 @@ class Draft:
 class Drafter:
     """One for each attempt at a plan."""
 
-    def __init__(self, plan: EditPlan, located: Located, snapshot: Snapshot, limits: EditingSettings) -> None:
+    def __init__(
+        self, plan: EditPlan, located: Located, snapshot: Snapshot, renamer: Renamer, limits: EditingSettings
+    ) -> None:
+        self._renamer = renamer
+        self._renamed: list[str] = []
         self._plan = plan
         self._operations = located.operations
         self._snapshot = snapshot
@@ -69,7 +74,8 @@ class Drafter:
         self._splices: defaultdict[str, list[Splice]] = defaultdict(list)
 
     def draft(self) -> Draft:
-        for operation in self._operations:
+        # Renames come last, because they leave alone what the others rewrite.
+        for operation in sorted(self._operations, key=lambda operation: operation.kind == "rename_symbol"):
             with self._collecting(operation):
                 self._resolve(operation)
         for path, splices in self._splices.items():
@@ -80,7 +86,7 @@ class Drafter:
         final = {path: keep_preambles(sources[path], splices) for path, splices in self._splices.items()}
         notes = (f"{path}: {splice.note}" for path, splices in final.items() for splice in splices if splice.note)
         changes = self._changes({path: close_gaps(sources[path], splices) for path, splices in final.items()})
-        return Draft(changes, sources, tuple(self._rebases()), tuple(dict.fromkeys(notes)))
+        return Draft(changes, tuple(self._rebases()), (*self._renamed, *dict.fromkeys(notes)))
 
     @contextmanager
     def _collecting(self, operation: Operation) -> Iterator[None]:
@@ -97,9 +103,20 @@ class Drafter:
             raise RefusalError("EDIT_PATH_DENIED", "The content is a private key. Ask the user to make that file.")
         if operation.kind in FILE_KINDS:
             self._layout.check(operation)
+            return
+        source = self._snapshot.source(self._layout.origin(operation.path))
+        if operation.kind == "rename_symbol":
+            renaming = self._renamer.rename(operation, source, self._is_rewritten)
+            for path, splices in renaming.splices.items():
+                self._add(self._snapshot.source(path), splices)
+            self._renamed.append(renaming.note)
         else:
-            source = self._snapshot.source(self._layout.origin(operation.path))
             self._add(source, _SPLICERS[operation.kind](operation, source))
+
+    def _is_rewritten(self, place: Occurrence) -> bool:
+        others = (splice for splice in self._splices.get(place.path, ()) if splice.operation.kind != "rename_symbol")
+        covered = any(splice.start <= place.start_byte and place.end_byte <= splice.end for splice in others)
+        return covered or not self._layout.destination(place.path)
 
     def _add(self, source: Source, splices: list[Splice]) -> None:
         if not all(splice.text.isascii() for splice in splices) and not _is_utf8(source.data):

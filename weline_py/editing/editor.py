@@ -13,6 +13,8 @@ from weline_py.editing.diffs import summarise, unified_diff
 from weline_py.editing.drafting import Draft, Drafter
 from weline_py.editing.limits import refuse_above, refuse_oversized
 from weline_py.editing.locating import Located, Locator
+from weline_py.editing.loose_ends import find_loose_ends
+from weline_py.editing.operations.renames import Renamer
 from weline_py.editing.plan import EditPlan
 from weline_py.editing.preconditions import refuse_other_project, refuse_repeat
 from weline_py.editing.results import EditResult
@@ -26,6 +28,7 @@ from weline_py.editing.transactions.swap import holds
 from weline_py.editing.transactions.transaction import Transactions, describe
 from weline_py.editing.validation import check_draft
 from weline_py.errors import WelineError
+from weline_py.graph import Graph
 from weline_py.index import Index
 from weline_py.workspace.policy import PathPolicy
 
@@ -37,8 +40,9 @@ _log = logging.getLogger(__name__)
 class Editor:
     """Safe to share between threads. A trusted caller passes a `policy` that opens the folders that are its own."""
 
-    def __init__(self, index: Index, settings: Settings, policy: PathPolicy | None = None) -> None:
+    def __init__(self, index: Index, graph: Graph, settings: Settings, policy: PathPolicy | None = None) -> None:
         self._index = index
+        self._graph = graph
         self._settings = settings
         self._limits = settings.editing
         self._policy = policy or index.policy
@@ -64,10 +68,11 @@ class Editor:
             locator = Locator(self._index, self._policy, self._settings)
             located = locator.locate(plan)
             if dry_run:
-                draft = self._prepare(plan, located, recovery)
+                draft = self._prepare(plan, located, locator, recovery)
                 summary = summarise(draft.changes), check_draft(plan, draft), draft.rebased, draft.notes
-                return EditResult(plan, None, "dry_run", *summary, diff=unified_diff(draft.changes))
-            with self._prepared_under_locks(plan, located, recovery) as draft:
+                loose_ends = find_loose_ends(self._index, self._graph, draft.changes)
+                return EditResult(plan, None, "dry_run", *summary, loose_ends, diff=unified_diff(draft.changes))
+            with self._prepared_under_locks(plan, located, locator, recovery) as draft:
                 self._ask(permit, sorted(draft.paths))
                 entry = Entry(
                     new_edit_id(located.digest),
@@ -76,6 +81,7 @@ class Editor:
                     rollback_on_validation_failure=rollback_on_validation_failure,
                     checks=check_draft(plan, draft),
                 )
+                loose_ends = find_loose_ends(self._index, self._graph, draft.changes)
                 entry = self._transactions.commit(entry, draft.changes, cancel)
         with suppress(OSError):
             self._journal.expire_when_due(self._limits.journal_retention, self._limits.journal_max_bytes)
@@ -90,6 +96,7 @@ class Editor:
             entry.checks,
             draft.rebased,
             draft.notes + self._changed_by_checks(entry),
+            loose_ends,
             index_revision=revision,
             recovered=_summaries(recovery.settled),
             timing_ms=round((time.monotonic() - started) * 1000),
@@ -155,23 +162,29 @@ class Editor:
             raise WelineError("EDIT_JOURNAL_FAILED", f"{describe(error)}. {advice}", retryable=True) from error
 
     @contextmanager
-    def _prepared_under_locks(self, plan: EditPlan, located: Located, recovery: Recovery) -> Iterator[Draft]:
+    def _prepared_under_locks(
+        self, plan: EditPlan, located: Located, locator: Locator, recovery: Recovery
+    ) -> Iterator[Draft]:
         """A rename learns its files only by drafting, so it is drafted again until it holds all their locks."""
         paths = located.paths
         while True:
             refuse_above(self._limits, "max_files", len(paths))
             with recovery.holding(paths, "apply"):
-                draft = self._prepare(plan, located, recovery)
+                draft = self._prepare(plan, located, locator, recovery)
                 if draft.paths <= paths:
                     yield draft
                     return
             paths |= draft.paths
 
-    def _prepare(self, plan: EditPlan, located: Located, recovery: Recovery) -> Draft:
+    def _prepare(self, plan: EditPlan, located: Located, locator: Locator, recovery: Recovery) -> Draft:
         refuse_above(self._limits, "max_files", len(located.paths))
         recovery.refuse_blocked(located.paths)
         refuse_repeat(plan, self._journal.with_plan(located.digest, self._limits.ticket_ttl), self._workspace.root)
-        draft = Drafter(plan, located, Snapshot(self._workspace.root, self._limits), self._limits).draft()
+        snapshot = Snapshot(self._workspace.root, self._limits)
+        renamer = Renamer(self._index, self._graph, locator, snapshot)
+        draft = Drafter(plan, located, snapshot, renamer, self._limits).draft()
+        refuse_above(self._limits, "max_files", len(draft.paths))
+        recovery.refuse_blocked(draft.paths)
         if not draft.changes:
             raise WelineError(
                 "EDIT_NOT_APPLICABLE", "The plan changes nothing: its new text is the text that is there."

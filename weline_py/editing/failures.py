@@ -20,6 +20,7 @@ _REPLAN_CAUSES = frozenset(
 # Claude Code cuts an error near 11,000 characters, and Codex any result at 40,000 bytes.
 _REGION_BYTES = 9_000
 _FIRST_REGION_BYTES = 32_000
+_QUOTED_BYTES = 140
 
 
 class RefusalError(Exception):
@@ -45,6 +46,13 @@ def listed(items: Iterable[object], limit: int = 12) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" + "s" * (count != 1)
+
+
+def quoted_line(data: bytes, offset: int) -> str:
+    """The line that holds a byte, cut to the part around it."""
+    start = max(data.rfind(b"\n", 0, offset) + 1, offset - _QUOTED_BYTES // 2)
+    line = data[start : start + 2 * _QUOTED_BYTES].partition(b"\n")[0]
+    return line.strip()[:_QUOTED_BYTES].decode("utf-8", "replace")
 
 
 def operation_fields(operation: Operation) -> dict[str, object]:

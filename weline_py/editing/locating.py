@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from weline_py.config import Settings
 from weline_py.editing.failures import Failure, RefusalError, listed
@@ -14,6 +13,8 @@ from weline_py.index import Definition, Index
 from weline_py.regions import Source
 from weline_py.syntax.model import Symbol
 from weline_py.workspace.policy import PathPolicy
+
+UNFINISHED_RENAME = "a rename would miss uses. Send the plan again in a moment"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Locator:
         self._policy = policy
         self._wait = settings.index.search_wait.total_seconds()
         self._resolved: dict[str, str | RefusalError] = {}
+        self._index_is_complete: bool | None = None
 
     def locate(self, plan: EditPlan) -> Located:
         self.resolve_all(path for operation in plan.operations for path in operation.paths)
@@ -70,6 +72,9 @@ class Locator:
         return path
 
     def _locate(self, operation: Operation) -> Operation:
+        if operation.kind == "rename_symbol":
+            # The long wait for a first build comes here, where no lock is held.
+            self.require_index(UNFINISHED_RENAME)
         path = self.writable(operation.path or self._file_defining(operation))
         new_path = operation.new_path and self.writable(operation.new_path)
         if operation.kind in ("create_file", "delete_file", "move_file"):
@@ -89,14 +94,14 @@ class Locator:
                 "but cannot make, move or delete the link.",
             )
 
-    @cached_property
-    def index_is_complete(self) -> bool:
-        return self._index.refresh(self._wait).complete
+    def require_index(self, consequence: str, *, anew: bool = False) -> None:
+        if anew or self._index_is_complete is None:
+            self._index_is_complete = self._index.refresh(self._wait).complete
+        if not self._index_is_complete:
+            raise RefusalError("EDIT_SYMBOL_INDEX_UNAVAILABLE", f"The index is still being built, so {consequence}.")
 
     def _file_defining(self, operation: Operation) -> str:
-        if not self.index_is_complete:
-            message = f"The index is still being built, so {operation.target} cannot be looked up. Give `path`."
-            raise RefusalError("EDIT_SYMBOL_INDEX_UNAVAILABLE", message)
+        self.require_index(f"{operation.target} cannot be looked up. Give `path`")
         guarded = bool(operation.expected_digest or operation.expected_file_sha256)
         paths = [source.path for source, _ in pick_by_guards(operation, self._candidates(operation))] if guarded else []
         paths = list(dict.fromkeys(paths or (found.path for found in self._definitions(operation, every_scope=False))))

@@ -28,6 +28,7 @@ SHAPES = {
     "replace_document_section": Shape(
         ("path", "heading|target_ref|symbol_uid|start_byte", "replacement"), ("end_byte",)
     ),
+    "rename_symbol": Shape(("target_ref|symbol_uid", "new_name"), ("path", "include", "exclude")),
     "create_file": Shape(("path", "content")),
     "delete_file": Shape(("path",)),
     "move_file": Shape(("path", "new_path")),
@@ -61,6 +62,9 @@ class Operation:
     replacement: str = ""
     content: str = ""
     new_path: str = ""
+    new_name: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

@@ -23,6 +23,7 @@ FIELD_ALIASES = {
 }
 KIND_ALIASES = {"create": "create_file", "replace": "replace_text"}
 LEAST = {"occurrence": 1, "expected_count": 1, "start_line": 1, "end_line": 0, "start_byte": 0, "end_byte": 0}
+LISTS = ("include", "exclude")
 _PLAN_TEXTS = ("schema_version", "base_commit", "project_id", "validation_profile")
 _PLAN_FIELDS = ("operations", "metadata", "project_revision", *_PLAN_TEXTS)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -143,6 +144,8 @@ def _kind(label: str, given: object) -> str:
 def _value(name: str, value: object) -> object:
     if name in LEAST:
         return "all" if (name, value) == ("occurrence", "all") else _number(name, value)
+    if name in LISTS:
+        return _places(value)
     if name == "op_id" and type(value) is int:
         return str(value)
     if not isinstance(value, str):
@@ -154,6 +157,13 @@ def _value(name: str, value: object) -> object:
     if name not in ("search", "replacement", "content") and len(value) > _MAX_NAME_LENGTH:
         raise ValueError(f"is longer than {_MAX_NAME_LENGTH} characters")
     return value
+
+
+def _places(value: object) -> tuple[str, ...]:
+    entries: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(entry, str) and not _SURROGATE.search(entry) for entry in entries):
+        raise ValueError('must be ["all"], or a list of places such as "src/cart.py:12"')
+    return tuple(entry.strip().removeprefix("./") for entry in entries)
 
 
 def _number(name: str, value: object) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from weline_py.editing.diffs import FileSummary
 from weline_py.editing.drafting import Rebase
 from weline_py.editing.failures import counted, listed, operation_fields
+from weline_py.editing.loose_ends import LooseEnds
 from weline_py.editing.plan import EditPlan
 from weline_py.editing.status import EditSummary, check_lines, jsonable, recovery_lines
 from weline_py.editing.transactions.entry import CheckResult
@@ -21,6 +22,7 @@ class EditResult:
     checks: tuple[CheckResult, ...]
     rebased: tuple[Rebase, ...]
     notes: tuple[str, ...]
+    loose_ends: LooseEnds
     diff: str = ""  # Only for a dry run.
     index_revision: int | None = None  # None when the index was not brought up to date.
     recovered: tuple[EditSummary, ...] = ()
@@ -34,7 +36,7 @@ class EditResult:
         lines = [self._headline(), *(file.text() for file in self.files), *self.notes]
         if self.rebased:
             lines.append(f"Changed elsewhere since you read them, and those changes stay: {_paths(self.rebased)}.")
-        lines += [*check_lines(self.checks), *recovery_lines(self.recovered)]
+        lines += [*check_lines(self.checks), *self.loose_ends.lines(), *recovery_lines(self.recovered)]
         return "\n".join(lines) + (f"\n\n{self.diff}" if self.diff else "")
 
     def structured(self) -> dict[str, Any]:
@@ -45,6 +47,7 @@ class EditResult:
             "paths": self.paths,
             "files": list(map(asdict, self.files)),
             "notes": self.notes,
+            "loose_ends": self.loose_ends.structured(),
             "rebased_files": list(map(asdict, self.rebased)),
             "validation": {
                 "profile": self.plan.validation_profile,

@@ -4,7 +4,7 @@ from typing import Any
 
 from weline_py.config import EditingSettings
 from weline_py.editing.plan import COMMON_FIELDS, PROFILES, SCHEMA_VERSIONS, SHAPES
-from weline_py.editing.plan_parsing import LEAST
+from weline_py.editing.plan_parsing import LEAST, LISTS
 
 Schema = dict[str, Any]
 
@@ -13,6 +13,7 @@ _KINDS = (
     "replace_symbol: path, target_ref, expected_digest, replacement (empty deletes; a doc comment, decorators or "
     "export left out are kept). "
     "insert_before_symbol, insert_after_symbol: path, target_ref, replacement. "
+    "rename_symbol: path, target_ref, new_name; renames its overrides, imports and uses in all files. "
     "replace_range: path, start_line, end_line, replacement, expected_file_sha256. "
     "replace_document_section: path, heading, expected_digest, replacement (heading line included). "
     "create_file: path, content. "
@@ -28,6 +29,8 @@ _DESCRIPTIONS = {
     "target_ref": "As the bundle names it: Cart.save, Cart::save#2.",
     "expected_digest": "The bundle's digest= value.",
     "expected_file_sha256": "The bundle's file= value.",
+    "include": 'Uses that match by name only, to rename too: ["all"], or "path" and "path:line" entries.',
+    "exclude": "The same, to leave alone.",
     "end_line": "Inclusive; start_line - 1 inserts.",
     "start_byte": "Instead of lines; from 0, end excluded.",
 }
@@ -81,6 +84,8 @@ def _field(name: str) -> Schema:
     schema: Schema = {"type": "integer" if name in LEAST else "string"}
     if name == "kind":
         schema["enum"] = list(SHAPES)
+    elif name in LISTS:
+        schema = {"type": "array", "items": {"type": "string"}}
     elif name == "occurrence":
         schema["type"] = ["integer", "string"]
     return schema | ({"description": _DESCRIPTIONS[name]} if name in _DESCRIPTIONS else {})

@@ -6,15 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from weline_py.index import Index
+from weline_py.index.unindexed import search_unindexed
 from weline_py.retrieval.places import Finding, Place, Tier, counted, listed
 from weline_py.retrieval.scope import Scope
 from weline_py.retrieval.sources import Sources
-from weline_py.workspace.exclusions import BINARY, NOT_A_FILE, SECRET
 
 MOST_MATCHES = 20_000
-_UNINDEXED_BYTES = 16 << 20
-_UNINDEXED_FILES = 400
-_NEVER_SEARCHED = (BINARY, NOT_A_FILE, SECRET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,17 +69,6 @@ def literal_places(
 
 
 def unindexed_remarks(index: Index, literal: Literal, wanted: Callable[[str], bool]) -> list[str]:
-    """Name the vendored, generated and oversized files that hold the text: grep would list them."""
-    skipped = {path: why for path, why in index.skipped().items() if why not in _NEVER_SEARCHED and wanted(path)}
-    holders, unread, bytes_left = [], [], _UNINDEXED_BYTES
-    needle, pattern = literal.needle, literal.pattern
-    for count, (path, why) in enumerate(sorted(skipped.items(), key=lambda item: item[1] == "vendored")):
-        data = index.read(path) if bytes_left > 0 and count < _UNINDEXED_FILES else None
-        if data is None:
-            unread.append(f"{path} ({why})")
-            continue
-        bytes_left -= len(data)
-        if needle in data and pattern.search(data):
-            holders.append(f"{path} ({why})")
+    holders, unread = search_unindexed(index, literal.needle, literal.pattern, wanted)
     remarks = [f"Also in files that are shown only when named in `paths`: {listed(holders, 4)}."] if holders else []
     return remarks + ([f"Not searched: {listed(unread, 2)}."] if unread else [])

@@ -23,4 +23,4 @@ class Project:
     def editor(self) -> "Editor":
         from weline_py.editing import Editor
 
-        return Editor(self.index, self.settings)
+        return Editor(self.index, self.graph, self.settings)

@@ -30,6 +30,14 @@ def find_target(operation: Operation, source: Source, *, needs_digest: bool = Fa
     raise RefusalError("EDIT_DIGEST_STALE", f"{name} {cause}.", [region])
 
 
+def find_declarations(operation: Operation, source: Source) -> list[Symbol]:
+    """Overloads, or a getter and its setter, share their name, so a rename means them all."""
+    found = closest(_matches(operation, source))
+    if len(found) > 1 and not operation.expected_digest and len({symbol.qualified_name for symbol in found}) == 1:
+        return found
+    return [find_target(operation, source)]
+
+
 def pick_by_guards(operation: Operation, candidates: Sequence[Candidate]) -> list[Candidate]:
     """Those that the digest fits; failing that, or among those, the ones in the file that the file guard fits."""
     by_digest = [candidate for candidate in candidates if _has_digest(operation, *candidate)]

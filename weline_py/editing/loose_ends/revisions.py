@@ -1,0 +1,99 @@
+"""One file before and after a plan: which lines and which symbols differ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from weline_py.editing.diffs import line_hunks
+from weline_py.index import Definition
+from weline_py.regions import Source
+from weline_py.syntax.model import Symbol
+
+_CALLABLE = ("function", "method", "macro")
+_BRACKET = re.compile(rb"[()]")
+_LIST_BYTES = 4000
+_NAME_TO_LIST_BYTES = 200
+
+
+class Hunk(NamedTuple):
+    old: range
+    new: range
+
+
+class Revision:
+    """`new` is None for a deleted file, and has another path for a moved one."""
+
+    def __init__(self, old: Source, new: Source | None) -> None:
+        self.old = old
+        self.new = new
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        return [Hunk(*pair) for pair in line_hunks(self.old.data, self.new.data if self.new else b"")]
+
+    def hunk_at(self, line: int) -> Hunk | None:
+        return next((hunk for hunk in self.hunks if line in hunk.old), None)
+
+    def touches(self, first: int, last: int) -> bool:
+        """Whether one of these old lines changes, or a new line comes between them."""
+        return any(hunk.old.start <= last and first < hunk.old.stop for hunk in self.hunks)
+
+    def new_line(self, line: int) -> int:
+        """For an old line that no hunk holds."""
+        return line + sum(len(hunk.new) - len(hunk.old) for hunk in self.hunks if hunk.old.stop <= line)
+
+    def removed(self) -> Iterator[list[Definition]]:
+        """Outermost symbols only: a renamed class keeps its members."""
+        gone = self._before.keys() - self._after.keys()
+        for name, definitions in self._before.items():
+            if name in gone and name.rpartition(".")[0] not in gone:
+                yield definitions
+
+    def resigned(self) -> Iterator[list[Definition]]:
+        """Functions that are called in another way now. One more overload changes no call."""
+        for name, definitions in self._before.items():
+            if self.new and name in self._after and definitions[0].symbol.kind in _CALLABLE:
+                before = {_call_shape(self.old, found.symbol) for found in definitions}
+                if not before <= {_call_shape(self.new, found.symbol) for found in self._after[name]}:
+                    yield definitions
+
+    def added(self) -> Iterator[Definition]:
+        return (found for name, definitions in self._after.items() if name not in self._before for found in definitions)
+
+    @cached_property
+    def _before(self) -> dict[str, list[Definition]]:
+        return _by_qualified_name(self.old)
+
+    @cached_property
+    def _after(self) -> dict[str, list[Definition]]:
+        return _by_qualified_name(self.new) if self.new else {}
+
+
+def end_of_list(data: bytes, name_end: int) -> int:
+    """Where the parameters or arguments that follow a name end; `name_end` if none do."""
+    opening = data.find(b"(", name_end, name_end + _NAME_TO_LIST_BYTES)
+    if opening < 0 or b"\n" in data[name_end:opening]:
+        return name_end
+    depth = 0
+    for bracket in _BRACKET.finditer(data, opening, opening + _LIST_BYTES):
+        depth += 1 if bracket[0] == b"(" else -1
+        if not depth:
+            return bracket.end()
+    return name_end
+
+
+def _by_qualified_name(source: Source) -> dict[str, list[Definition]]:
+    found = defaultdict(list)
+    for position, symbol in enumerate(source.outline.symbols):
+        if symbol.kind not in ("section", "impl"):
+            found[symbol.qualified_name].append(Definition(source.path, position, symbol))
+    return dict(found)
+
+
+def _call_shape(source: Source, symbol: Symbol) -> bytes:
+    """An outline cuts a long signature short, so the parameters are read from the file. Layout does not count."""
+    parameters = source.data[symbol.name_byte : end_of_list(source.data, symbol.name_byte)]
+    squeezed = [b"".join(text.split()).replace(b",)", b")") for text in (symbol.signature.encode(), parameters)]
+    return b" ".join(squeezed) if squeezed[1] in squeezed[0] else squeezed[1]
