@@ -97,6 +97,20 @@ def test_a_field_is_found_in_the_literals_of_its_interface(code):
     )
 
 
+def test_a_type_alias_is_followed_past_long_parameters(code):
+    code.check(
+        {
+            "a.ts": """
+                class Store { ★close() {} }
+                type Handle<
+                  T,
+                > = Store
+                function run(handle: Handle<1>) { handle.✓close() }
+            """,
+        }
+    )
+
+
 def test_a_component_is_used_by_its_tag(code):
     code.check(
         {

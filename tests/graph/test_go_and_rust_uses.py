@@ -178,6 +178,28 @@ def test_a_rust_method_that_shares_its_name_with_one_of_option_is_not_taken_for_
     )
 
 
+def test_a_rust_variable_does_not_hide_a_module(code):
+    code.check(
+        {
+            "src/lib.rs": """
+                mod ast { pub struct ★Node; }
+                fn run(ast: u8) { let node = ast::✓Node; }
+            """,
+        }
+    )
+
+
+def test_a_lone_word_in_a_rust_macro_may_mean_anything(code):
+    code.check(
+        {
+            "src/lib.rs": """
+                fn ★total() {}
+                fn run() { call_method!(Cart, ≈total); check!(✓total()); vec![✓total]; }
+            """,
+        }
+    )
+
+
 def test_a_rust_constant_is_used_by_a_format_string(code):
     code.check(
         {

@@ -181,7 +181,10 @@ class Resolver:
         return self._once(entity, lambda: self._symbol_value(entity))
 
     def _symbol_value(self, symbol: Definition) -> Values:
-        is_alias = symbol.symbol.kind == "type" and "=" in symbol.symbol.signature
+        # A signature may end before its `=`, but TypeScript's `type` declares nothing else.
+        is_alias = symbol.symbol.kind == "type" and (
+            "=" in symbol.symbol.signature or symbol.path.endswith((".ts", ".tsx", ".mts", ".cts"))
+        )
         if is_type(symbol) and not is_alias:
             return frozenset({symbol})
         found = self._from_reader(symbol.path, lambda reader: reader.declared(symbol.symbol.name_byte))

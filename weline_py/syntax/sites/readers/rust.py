@@ -26,6 +26,12 @@ _PATTERNS = """
     reference_pattern captured_pattern field_pattern
 """
 _MAX_TOKENS = 8
+_BEFORE_ARGUMENT = words("( [ { , ; =>")
+_AFTER_ARGUMENT = words(") ] } , ; =>")
+_EVALUATING_MACROS = words("""
+    assert assert_eq assert_ne dbg eprint eprintln format format_args matches panic print println todo unreachable vec
+    write writeln
+""")
 
 _DIALECT = Dialect(
     names=words("identifier type_identifier field_identifier shorthand_field_identifier"),
@@ -73,6 +79,11 @@ class _Scopes(Scopes):
         is_variable = name.type != "field_identifier" and not self.data[name.start_byte : name.start_byte + 1].isupper()
         return binding if is_variable else None
 
+    def is_visible(self, binding: Binding, use: Node, scope: Node) -> bool:
+        """A variable does not hide the module of `ast::Node`."""
+        starts_path = self.data[use.end_byte : use.end_byte + 2] == b"::"
+        return binding.binder.role == "type" if starts_path else super().is_visible(binding, use, scope)
+
 
 class _Rust(Reader):
     dialect = _DIALECT
@@ -117,7 +128,8 @@ class _Rust(Reader):
             before = self.data[node.start_byte : start]
             if (len(before) - len(before.rstrip(b"{"))) % 2 and self.data[end : end + 1] in b":}":
                 return Site("reference", either([self.name(self.data[start:end].decode(), node), FOREIGN]))
-        return super().other_site(node, start, end)
+        # In a macro, the grammar takes `union` and `default` for keywords.
+        return Site("reference") if node.type == "token_tree" else super().other_site(node, start, end)
 
     def kind_of(self, node: Node) -> SiteKind:
         whole = self.outermost(node)
@@ -155,7 +167,17 @@ class _Rust(Reader):
             return Member(self._token(before.prev_sibling, budget - 1), self.text(node), called)
         if after and after.type in (":", "=", "|"):
             return either([self.term(node), Key(UNKNOWN, self.text(node))])
-        return self.term(node)
+        return either([self.term(node), UNKNOWN]) if self._may_be_pasted(node) else self.term(node)
+
+    def _may_be_pasted(self, token: Node) -> bool:
+        """A macro can put a lone word anywhere: after a dot, or as the name of something new."""
+        before, after = token.prev_sibling, token.next_sibling
+        if not (before and after and before.type in _BEFORE_ARGUMENT and after.type in _AFTER_ARGUMENT):
+            return False
+        macro = token.parent.parent if token.parent else None
+        if macro is None or macro.type != "macro_invocation":
+            return False
+        return self.text(part(macro, "macro")).rpartition("::")[2].removeprefix("debug_") not in _EVALUATING_MACROS
 
 
 READER = _Rust

@@ -1,0 +1,73 @@
+"""Importers, overrides and impact."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "importer", "statement", "others"),
+    [
+        ("shop/cart.py", "x = 1", "shop/a.py", "from . import cart", {"old/a.py": "from . import cart"}),
+        ("shop/__init__.py", "x = 1", "a.py", "import shop", {"b.py": "shop = 1"}),
+        ("cart/index.ts", "export {}", "a.ts", "import './cart'", {"old/a.ts": "import './cart'"}),
+        (
+            "Cart.php",
+            "<?php namespace A; class Cart {}",
+            "a.php",
+            r"<?php use A\Cart;",
+            {"b.php": "<?php use Cart;"},
+        ),
+        ("cart/a.go", "package cart", "b.go", 'package b; import "x.test/cart"', {"go.mod": "module x.test"}),
+        ("src/cart.rs", "pub struct Cart;", "src/a.rs", "use crate::cart::Cart;", {"src/lib.rs": "mod cart; mod a;"}),
+        ("a/Cart.java", "package a; class Cart {}", "B.java", "import a.Cart;", {"C.java": "import c.Cart;"}),
+        ("cart.h", "int total;", "a.c", '#include "cart.h"', {"b.c": "int cart;"}),
+    ],
+)
+def test_an_import_is_seen_from_both_ends(code, path, text, importer, statement, others):
+    code.write({path: f"{text}\n", importer: f"{statement}\n", **others})
+    assert [(found.path, found.line) for found in code.graph.importers(path)] == [(importer, 1)]
+    assert code.graph.imported_files(importer) == [path]
+
+
+def names(definitions):
+    return [definition.symbol.qualified_name for definition in definitions]
+
+
+FAMILY = {
+    "base.py": "class Base:\n    def save(self): ...\n",
+    "cart.py": "from base import Base\nclass Cart(Base):\n    def ★save(self): ...\n",
+    "gift.py": "import cart\nclass Gift(cart.Cart):\n    def save(self): ...\nclass Card(Gift): ...\n",
+    "order.py": "from base import Base\nclass Order(Base):\n    def save(self): ...\n",
+    "image.py": "class Image:\n    def save(self): ...\n",
+}
+
+
+def test_overrides_are_those_below_above_and_beside(code):
+    family = code.graph.overrides(code.write(FAMILY))
+    assert names(family.overriding) == ["Gift.save"]
+    assert names(family.overridden) == ["Base.save"]
+    assert names(family.siblings) == ["Order.save"]
+    assert family.complete
+
+
+def test_the_impact_of_a_class_has_its_subclasses_nearest_first(code):
+    code.write(FAMILY)
+    assert names(code.graph.impact(*code.index.definitions("Cart")).subclasses) == ["Gift", "Card"]
+
+
+def test_impact_follows_callers_to_depth_three_and_names_their_tests(code):
+    files = {f"m{n}.py": f"from m{n - 1} import f{n - 1}\ndef f{n}():\n    f{n - 1}()\n" for n in range(1, 5)}
+    files["m0.py"] = "def ★f0():\n    f0()\n"
+    files["other.py"] = "def f0(): ...\ndef unrelated():\n    f0()\n"
+    files["tests/test_m.py"] = "from m1 import f1\ndef test_one():\n    f1()\n"
+    impact = code.graph.impact(code.write(files))
+    callers = [(caller.depth, caller.definition.symbol.name) for caller in impact.callers]
+    assert callers == [(1, "f1"), (2, "f2"), (2, "test_one"), (3, "f3")]
+    assert impact.tests == ("tests/test_m.py",)
+    assert impact.complete
+
+
+def test_impact_says_when_it_stopped_early(code):
+    files = {f"m{n}.py": "from a import total\ntotal()\n" for n in range(40)}
+    impact = code.graph.impact(code.write({"a.py": "def ★total(): ...\n", **files}))
+    assert 0 < len(impact.callers) < 40
+    assert not impact.complete
