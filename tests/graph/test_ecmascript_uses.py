@@ -111,6 +111,33 @@ def test_a_type_alias_is_followed_past_long_parameters(code):
     )
 
 
+def test_an_element_of_a_list_is_not_the_list(code):
+    code.check(
+        {
+            "a.ts": """
+                class Row { ★push() {} }
+                function run(rows: Row[], byName: Map<string, Row>) {
+                  rows.push(new Row())
+                  rows[0].✓push()
+                  byName.get('a').✓push()
+                }
+            """,
+        }
+    )
+
+
+def test_a_promise_is_not_what_it_resolves_to(code):
+    code.check(
+        {
+            "a.ts": """
+                class Task { ★catch() {} }
+                async function start(): Promise<Task> { return new Task() }
+                start().≈catch()
+            """,
+        }
+    )
+
+
 def test_a_component_is_used_by_its_tag(code):
     code.check(
         {

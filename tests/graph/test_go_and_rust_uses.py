@@ -78,7 +78,9 @@ def test_an_embedded_go_type_is_also_the_name_of_a_field(code):
             "a.go": """
                 package a
                 type ★Store struct{}
-                type Cached struct{ *✓Store }
+                type Cached struct {
+                    *✓Store
+                }
                 type Named struct{ Store int }
                 func run(cached Cached, named Named) {
                     cached = Cached{✓Store: &✓Store{}}

@@ -58,6 +58,43 @@ def test_a_class_is_found_by_its_namespace(code):
     )
 
 
+def test_a_function_of_a_namespace_hides_the_global_one(code):
+    code.check(
+        {
+            "helpers.php": """
+                <?php
+                function ★total() {}
+            """,
+            "a.php": """
+                <?php
+                namespace App;
+                ✓total();
+            """,
+            "b.php": r"""
+                <?php
+                namespace Own;
+                function total() {}
+                total(\✓total());
+            """,
+        }
+    )
+
+
+def test_a_variable_that_is_given_another_value_loses_its_type(code):
+    code.check(
+        {
+            "a.php": """
+                <?php
+                class Store { function ★close() {} }
+                function run(Store $it, $others) {
+                    $it->✓close();
+                    foreach ($others as $it) { $it->≈close(); }
+                }
+            """,
+        }
+    )
+
+
 def test_a_trait_gives_its_methods_to_a_class(code):
     code.check(
         {

@@ -159,3 +159,36 @@ def test_comments_strings_and_documents_only_mention(code):
             "app.js": "¶total()\n",
         }
     )
+
+
+def test_a_keyword_and_a_class_body_are_told_from_the_method(code):
+    code.check(
+        {
+            "a.py": """
+                class Cart:
+                    def ★total(self): ...
+                    amount = property(✓total)
+                    def run(self):
+                        def inner(self):
+                            return self.≈total()
+                        return dict(total=1), self.cart.≈total()
+                    @staticmethod
+                    def other(self):
+                        return self.≈total()
+            """,
+        }
+    )
+
+
+def test_a_dataclass_field_is_its_keyword(code):
+    code.check(
+        {
+            "a.py": """
+                from dataclasses import dataclass
+                @dataclass
+                class Cart:
+                    ★limit: int
+                Cart(✓limit=1).✓limit
+            """,
+        }
+    )

@@ -13,7 +13,7 @@ _HEADER_BYTES = 8000
 # TypeScript's types that keep the members of their first argument.
 _MAPPED = ("Omit", "Pick", "Partial", "Required", "Readonly")
 _SEPARATOR = re.compile(r"\.|::")
-_COMMENT_LINE = re.compile(r"^\s*(?:/?\*|//|#).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^\s*(?:/\*|\*(?!\w)|//|#).*", re.MULTILINE)
 
 
 class Hierarchy:

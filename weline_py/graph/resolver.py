@@ -143,9 +143,8 @@ class Resolver:
         found = [self.members.of(linker, holder, name, called) for holder in holders or ANYTHING]
         # A compiler lets a member be used only on those alternatives of a union that have it.
         lacking = [holder for holder, members in zip(holders, found, strict=False) if not members]
-        return union(found) | (
-            SOME_MEMBER if not any(found) or (not linker.structural and any(map(is_type, lacking))) else NONE
-        )
+        in_doubt = name in linker.box_members or (not linker.structural and any(map(is_type, lacking)))
+        return union(found) | (SOME_MEMBER if in_doubt or not any(found) else NONE)
 
     def _key(self, path: str, holders: Values, name: str, otherwise: Term | None) -> Values:
         linker = self.linkers.of(path)

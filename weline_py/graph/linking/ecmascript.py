@@ -15,6 +15,7 @@ _EXPORTED = ("export ", "exports.", "module.exports.")
 class EcmascriptLinker(Linker):
     languages = ("javascript", "typescript", "tsx", "vue", "svelte")
     constructors = ("constructor",)
+    box_members = ("then", "catch", "finally")
     open_types = True
     structural = True
     modules_are_values = True

@@ -17,6 +17,7 @@ _MAX_CHAIN = 24
 class Linker:
     languages: ClassVar[tuple[str, ...]] = ()
     constructors: ClassVar[tuple[str, ...]] = ()
+    box_members: ClassVar[tuple[str, ...]] = ()  # Of wrappers such as `Promise<T>`, which stand for their `T`.
     implicit_self: ClassVar[bool] = False  # A bare name may be a member of the type around it.
     overloads: ClassVar[bool] = False  # Functions of one name and scope are different symbols.
     open_types: ClassVar[bool] = False  # Members may be declared away from their type.

@@ -17,6 +17,7 @@ _OWN_CRATE_FOLDERS = ("tests", "examples", "benches", "bin")
 
 class RustLinker(Linker):
     languages = ("rust",)
+    box_members = ("as_mut", "as_ref", "clone", "into_inner")
     open_types = True
     separate_methods = True
 
