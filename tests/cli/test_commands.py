@@ -77,3 +77,9 @@ def test_the_script_in_bin_works_through_a_link_from_another_folder(repo, tmp_pa
         [tmp_path / "ctl", "bundle", "-s", "Cart"], cwd=repo.root, env=environment, capture_output=True
     )
     assert done.stdout.startswith(b"Cart: 1 definition")
+
+
+def test_a_path_means_what_it_means_to_the_shell(repo):
+    repo.commit({"a.txt": "outer\n", "d/a.txt": "inner\n"})
+    assert "inner" in learningctl(repo.root / "d", "bundle", "-p", "a.txt:1").stdout
+    assert "outer" in learningctl(repo.root / "d", "bundle", "-p", "../a.txt").stdout

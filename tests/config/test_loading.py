@@ -39,6 +39,8 @@ def test_a_file_as_editors_save_it_loads(tmp_path, saved):
         ("editing:\n  max_fils: 3\n", "Did you mean editing.max_files?"),
         ("editing:\n  ticket_ttl: 10\n", "a duration with a unit"),
         ("index:\n  excluded_paths:\n    - **/x/**\n", "line 3"),
+        ("editing:\n  denied_paths: [a.py]\nediting:\n  max_files: 5\n", "`editing` is given twice"),
+        ("index:\n  excluded_paths: ['!']\n", "patterns as in .gitignore"),
         ("data_dir: relative\n", "an absolute path"),
         ("data_dir: ${WELINE_UNSET}\n", "is not set"),
         ("editing:\n  checks:\n    - command: make\n", "repository is required"),

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests import shop
-from tests.retrieval.pages import follow, shown_lines, shown_paths
+from tests.retrieval.pages import follow, next_call, shown_lines, shown_paths
 from weline_py import WelineError
 
 
@@ -99,3 +99,58 @@ def test_pages_keep_their_budget_and_together_show_everything(repo, project, see
     pages = follow(project, paths=["src"], token_budget=budget)
     assert all(len(page.text.encode()) <= 4 * budget for page in pages)
     assert shown_lines(*pages) == {(path, n + 1) for path, text in files.items() for n in range(text.count("\n"))}
+
+
+def test_a_range_holds_for_every_file_that_a_name_or_a_glob_matches(repo, project):
+    repo.commit({"a/index.ts": "1\n2\n3\n", "b/index.ts": "1\n2\n3\n"})
+    for spelling in ("index.ts:2", "**/*.ts:2"):
+        assert shown_lines(project.get_bundle(paths=[spelling])) == {("a/index.ts", 2), ("b/index.ts", 2)}
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["app/[slug]/*.tsx"], ["app/[slug]/page.tsx"]),
+        (["[slug]"], ["app/[slug]/page.tsx"]),
+        (["app", "!*.tsx"], ["app/main.ts"]),
+        (["!*.tsx"], ["app/main.ts"]),
+        (["vendor/x"], ["vendor/x/a.php"]),
+        (["build/**/*.js"], ["build/out/a.js"]),
+    ],
+)
+def test_a_search_is_confined_to_any_folder_that_is_named(repo, project, paths, expected):
+    names = ("app/[slug]/page.tsx", "app/main.ts", "vendor/x/a.php", "vendor/x/.env", "build/out/a.js")
+    repo.commit({".gitignore": "build/\n", **dict.fromkeys(names, "needle\n")})
+    assert shown_paths(project.get_bundle(search=["needle"], paths=paths)) == expected
+
+
+def test_reading_a_file_of_an_inner_work_tree_does_not_index_it(repo, project):
+    repo.commit({"a.py": "def one(): ...\n"}).git("worktree", "add", "-q", "inner")
+    assert shown_paths(project.get_bundle(paths=["inner/a.py"])) == ["inner/a.py"]
+    assert shown_paths(project.get_bundle(symbols=["one"])) == ["a.py"]
+
+
+def test_next_keeps_the_repository_and_does_not_read_a_folder_that_only_confines_the_task(repo, project):
+    repo.commit({**shop.FILES, "long.txt": "a line of the long file\n" * 200, "shop/other.txt": "unrelated\n"})
+    arguments = {"task": "round price", "paths": ["shop", "long.txt:1-200"], "repository": str(repo.root)}
+    pages = follow(project, **arguments, token_budget=600)
+    assert next_call(pages[0].text)["repository"] == str(repo.root)
+    assert {"long.txt", "shop/prices.py"} <= {path for path, _ in shown_lines(*pages)}
+    assert ("shop/other.txt", 1) not in shown_lines(*pages)
+
+
+def test_next_skips_nothing_after_what_was_shown_is_edited(repo, project):
+    repo.commit({"a.txt": "".join(f"a_very_long_needle {n}\n" + "filler\n" * 3 for n in range(150))})
+    arguments = {"search": ["a_very_long_needle"], "token_budget": 300}
+    while arguments:
+        page, lines = project.get_bundle(**arguments), repo.read("a.txt").decode().split("\n")
+        for _, line in shown_lines(page):
+            lines[line - 1] = lines[line - 1].replace("a_very_long_needle", "x")
+        repo.write({"a.txt": "\n".join(lines)})
+        arguments = next_call(page.text)
+    assert b"needle" not in repo.read("a.txt")
+
+
+def test_a_name_that_only_unindexed_files_hold_is_pointed_out(repo, project):
+    repo.commit({"gen.go": "// @generated\nfunc Needle() {}\n", "nul.js": "Needle('\0')\n"})
+    assert "gen.go (generated), nul.js (binary)" in project.get_bundle(symbols=["Needle"]).text

@@ -11,7 +11,7 @@ import typer
 def _exported_as(variable: str) -> Callable[[Path | None], Path | None]:
     def export(path: Path | None) -> Path | None:
         if path:
-            os.environ[variable] = str(path.expanduser().absolute())
+            os.environ[variable] = str(path if str(path).startswith("~") else path.absolute())
         return path
 
     return export

@@ -1,5 +1,7 @@
 """`learningctl index` and `learningctl bundle`."""
 
+import os
+import re
 from typing import Annotated
 
 import typer
@@ -27,7 +29,7 @@ def bundle(
     symbol: Annotated[list[str] | None, typer.Option("--symbol", "-s", help="A definition and all its uses.")] = None,
     search: Annotated[list[str] | None, typer.Option("--search", "-e", help="Every occurrence of a text.")] = None,
     path: Annotated[
-        list[str] | None, typer.Option("--path", "-p", help="A file, file:120-180, folder or glob, from the root.")
+        list[str] | None, typer.Option("--path", "-p", help="A file, file:120-180, folder or glob.")
     ] = None,
     kind: Annotated[list[str] | None, typer.Option(help="code, test, doc, config, skill or rule.")] = None,
     module: Annotated[str, typer.Option(help="Only this module.", show_default=False)] = "",
@@ -45,7 +47,7 @@ def bundle(
         "task": task,
         "symbols": symbol,
         "search": search,
-        "paths": path,
+        "paths": path if repository else [_from_here(spelling) for spelling in path or ()],
         "kinds": kind,
         "module": module,
         "token_budget": budget,
@@ -55,3 +57,8 @@ def bundle(
         "repository": repository,
     }
     call_tool("get_edit_bundle", lambda: arguments, as_json=as_json)
+
+
+def _from_here(spelling: str) -> str:
+    """A path means what it means to the shell. One that names nothing here is taken from the repository's root."""
+    return os.path.abspath(spelling) if os.path.lexists(re.split(r"[*?{]|:\d", spelling)[0]) else spelling

@@ -14,6 +14,7 @@ from typing import TextIO
 import typer
 
 from weline_py.config import load_settings
+from weline_py.config.documents import load_json
 from weline_py.errors import WelineError
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.table import tool_named
@@ -62,7 +63,7 @@ def read_json(source: str, *, inline: bool = False) -> object:
         data = (
             sys.stdin.buffer.read() if source == "-" else os.fsencode(source) if inline else Path(source).read_bytes()
         )
-        return json.loads(data)
+        return load_json(data)
     except OSError as error:
         raise WelineError(
             "NOT_FOUND", f"Cannot read {name}: {error.strerror}. Name a JSON file, or - for stdin."

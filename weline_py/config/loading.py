@@ -11,9 +11,16 @@ from weline_py.errors import WelineError
 def load_settings(config: Path | None = None, data_dir: Path | None = None) -> Settings:
     """An argument outranks the environment, and the environment outranks the file."""
     source = config or _path_from_environment("LEARNING_MCP_CONFIG") or _default_file()
-    settings = _read(source.expanduser().resolve()) if source else Settings()
+    settings = _read(_real(source)) if source else Settings()
     folder = data_dir or _path_from_environment("LEARNING_MCP_DATA_DIR") or settings.data_dir
-    return replace(settings, data_dir=folder.expanduser().resolve())
+    return replace(settings, data_dir=_real(folder))
+
+
+def _real(path: Path) -> Path:
+    expanded = os.path.expanduser(path)
+    if expanded.startswith("~"):
+        raise WelineError("CONFIG_INVALID", f"{path}: there is no such user. Write ~/ or an absolute path.")
+    return Path(os.path.realpath(expanded))
 
 
 def _path_from_environment(name: str) -> Path | None:
@@ -27,15 +34,14 @@ def _default_file() -> Path | None:
 
 
 def _read(source: Path) -> Settings:
-    import json
-
     import yaml
 
+    from weline_py.config.documents import load_json, load_yaml
     from weline_py.config.values import BadValueError, convert
 
     try:
         data = source.read_bytes()
-        document = json.loads(data) if source.suffix == ".json" else yaml.safe_load(data)
+        document = load_json(data) if source.suffix == ".json" else load_yaml(data)
         return replace(convert(document, Settings, ""), source=source)
     except OSError as error:
         problem = f"{error.strerror}. Name a readable file, or none: every setting has a default."

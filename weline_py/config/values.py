@@ -35,8 +35,19 @@ def _convert(value: object, kind: Any, key: str) -> object:
             value = shlex.split(value) if key.endswith(".command") else [value]
         if not isinstance(value, list):
             raise BadValueError(f"{key} must be a list.")
-        return tuple(_convert(item, get_args(kind)[0], f"{key}[{n}]") for n, item in enumerate(value))
+        items = tuple(_convert(item, get_args(kind)[0], f"{key}[{n}]") for n, item in enumerate(value))
+        return _patterns(items, key) if key.endswith("paths") else items
     return _scalar(value, kind, key)
+
+
+def _patterns(items: tuple[object, ...], key: str) -> tuple[object, ...]:
+    import pathspec
+
+    try:
+        pathspec.GitIgnoreSpec.from_lines(map(str, items))
+    except (ValueError, re.error) as error:
+        raise BadValueError(f"{key} must hold patterns as in .gitignore: {error}.") from error
+    return items
 
 
 def _section(value: object, kind: Any, key: str) -> object:

@@ -90,9 +90,10 @@ class Index:
         self.database.follow_replacement()
         self.catalog.sync()
         absent = [path for path in paths if not self.has(path) and path not in self.catalog.pins]
-        if wanted := [path for path in absent if self._scanner.why_excluded(path) != SECRET]:
+        foreign = set(filter(self.policy.is_in_other_work_tree, absent))
+        if wanted := [path for path in absent if path not in foreign and self._scanner.why_excluded(path) != SECRET]:
             self._updater.pin(wanted)
-        self.refresh_paths(paths)
+        self.refresh_paths(path for path in paths if path not in foreign)
 
     def start_anew(self) -> None:
         """Forget all but the files that were asked for by path."""

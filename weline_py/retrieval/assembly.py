@@ -7,11 +7,12 @@ from weline_py.index import Index, IndexStatus
 from weline_py.index.updater import Progress
 from weline_py.retrieval.bundle import Bundle
 from weline_py.retrieval.continuation import Continuation, after_pieces, after_places, reserve_for
-from weline_py.retrieval.filling import fill_in_order, resume
+from weline_py.retrieval.cursor import Cursor
+from weline_py.retrieval.filling import fill_in_order
 from weline_py.retrieval.literals import find_literal
 from weline_py.retrieval.packing import pack, pieces_of
 from weline_py.retrieval.page import Page
-from weline_py.retrieval.places import END, Finding, Place, Position, Tier
+from weline_py.retrieval.places import END, Finding, Place, Tier
 from weline_py.retrieval.reading import path_places, path_remarks
 from weline_py.retrieval.request import BundleRequest, size_of
 from weline_py.retrieval.scope import NamedPaths, Scope, resolve_scope, sort_paths
@@ -33,14 +34,14 @@ def make_bundle(
     progress: Progress | None = None,
     warnings: Sequence[str] = (),
 ) -> Bundle:
-    cursor = Position.parse(request.cursor) if request.cursor else None
+    cursor = Cursor.parse(request.cursor) if request.cursor else None
     named = sort_paths(index, request.paths)
     status = _freshen(index, request, named, wait_seconds, progress)
     scope, sources = resolve_scope(index, request, named), Sources(index)
     findings = _findings(index, graph, request, scope, sources, status.complete)
     places = [*path_places(request, named, scope, sources), *(place for found in findings for place in found.places)]
     places.sort(key=lambda place: place.position)
-    places = resume(places, cursor) if cursor else places
+    places = cursor.resume(places, sources) if cursor else places
     warnings = [
         *warnings,
         *_index_warning(status),
@@ -52,7 +53,7 @@ def make_bundle(
     room = request.budget_bytes - head_bytes
     only_long_files_left = all(place.tier is Tier.REMAINDER and place.last == END for place in left)
     summary = [found.summary(all_shown=all(place.subject != found.subject for place in left)) for found in findings]
-    if request.task and not cursor and only_long_files_left and (left or not _only_files(request, named)):
+    if request.task and only_long_files_left and (left or not _only_files(request, named)):
         if left:
             page, _ = _fill(sources, request, [place for place in places if place.tier < Tier.REMAINDER], room)
         continuation = _add_ranked(
@@ -61,9 +62,11 @@ def make_bundle(
         if not page.size and not summary:
             summary = [_NO_MATCH]
     elif left:
-        continuation = after_places(request, left, room - page.size, stuck=not page.size)
+        continuation = after_places(request, left, Cursor.at(left[0], sources), room - page.size, stuck=not page.size)
     else:
         continuation = Continuation()
+    if cursor and not page.size and not continuation.text:
+        summary = ["Nothing is left after this cursor."]
     return Bundle(tuple(summary), tuple(warnings), tuple(page.regions()), continuation, status)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from weline_py.regions.region import printable_path
+from weline_py.retrieval.cursor import Cursor
 from weline_py.retrieval.packing import Piece
 from weline_py.retrieval.places import END, Place, counted, listed
 from weline_py.retrieval.request import DEFAULT_TOKENS, MOST_TOKENS, BundleRequest, size_of
@@ -12,6 +13,7 @@ from weline_py.retrieval.request import DEFAULT_TOKENS, MOST_TOKENS, BundleReque
 _HEADING = "\n## Not shown\n"
 _MOST_PATHS = 50
 _PLACES_PER_FILE = 8
+_TASK_CHARACTERS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +27,13 @@ class Continuation:
 def reserve_for(request: BundleRequest, places: list[Place]) -> int:
     """Bytes that are enough for `after_places`, wherever the page ends."""
     longest = max(places, key=lambda place: size_of(json.dumps(place.path)))
-    call = _next_line(_same_call(request, f"0:{longest.path}:{END}"))
+    call = _next_line(_same_call(request, f"0:{longest.path}:{END}:000000"))
     return size_of(_HEADING + call) + min(60 + request.budget_bytes // 40, 500)
 
 
-def after_places(request: BundleRequest, left: list[Place], room: int, *, stuck: bool) -> Continuation:
+def after_places(request: BundleRequest, left: list[Place], cursor: Cursor, room: int, *, stuck: bool) -> Continuation:
     """`stuck` says that nothing fitted, so the same budget would never get further."""
-    arguments = _same_call(request, str(left[0].position))
+    arguments = _same_call(request, str(cursor))
     if stuck:
         arguments["token_budget"] = min(MOST_TOKENS, 4 * request.token_budget)
     files = [(path, list(places)) for path, places in groupby(left, lambda place: place.path)]
@@ -60,7 +62,7 @@ def after_pieces(request: BundleRequest, left: list[Piece], room: int) -> Contin
         bytes_left -= piece.size + (0 if piece.path in chosen else len(piece.path))
         chosen[piece.path] = _joined([*chosen.get(piece.path, ()), (piece.first, piece.last)])
         paths = tuple(f"{path}:{','.join(f'{a}-{b}' for a, b in spans)}" for path, spans in chosen.items())
-        arguments: dict[str, object] = {"paths": list(paths), **_budget(request)}
+        arguments: dict[str, object] = {"paths": list(paths), **_carried(request)}
         text = f"{_HEADING}Less likely places.\n{_next_line(arguments)}"
         if size_of(text) > room or (bytes_left < 0 and continuation.text) or len(paths) > _MOST_PATHS:
             break
@@ -85,14 +87,16 @@ def _span(place: Place) -> str:
 
 
 def _same_call(request: BundleRequest, cursor: str) -> dict[str, object]:
-    """Without the task, which is long and has had its answer, and without the caps, which may be what was hit."""
+    """Without the caps, which may be what was hit. The task's start stays only where it gives `paths` its meaning."""
     lists = {name: list(getattr(request, name)) for name in ("symbols", "search", "paths", "kinds")}
-    given = {name: value for name, value in {**lists, "module": request.module}.items() if value}
-    return {**given, **_budget(request), "cursor": cursor}
+    task = request.task[: min(_TASK_CHARACTERS, request.token_budget // 8)] if request.paths else ""
+    given = {name: value for name, value in {"task": task, **lists, "module": request.module}.items() if value}
+    return {**given, **_carried(request), "cursor": cursor}
 
 
-def _budget(request: BundleRequest) -> dict[str, object]:
-    return {} if request.token_budget == DEFAULT_TOKENS else {"token_budget": request.token_budget}
+def _carried(request: BundleRequest) -> dict[str, object]:
+    budget = {} if request.token_budget == DEFAULT_TOKENS else {"token_budget": request.token_budget}
+    return {**budget, **({"repository": request.repository} if request.repository else {})}
 
 
 def _next_line(arguments: dict[str, object]) -> str:

@@ -5,20 +5,12 @@ from dataclasses import replace
 
 from weline_py.regions import Source
 from weline_py.retrieval.page import Page
-from weline_py.retrieval.places import Place, Position
+from weline_py.retrieval.places import Place
 
 _LONG_LINE_BYTES = 600
 _EXCERPT_BYTES = 120  # On each side of an occurrence in a long line.
 _HEADING_BYTES = 140
 _LONGEST_STATEMENT_LINES = 12
-
-
-def resume(places: list[Place], cursor: Position) -> list[Place]:
-    """The places from the cursor on. It may stand inside a range or a file."""
-    earlier = [place for place in places if place.position < cursor]
-    rest = places[len(earlier) :]
-    inside = [place for place in earlier[-1:] if place.position[:2] == cursor[:2] and not place.is_occurrence]
-    return [*(replace(place, byte=cursor.byte) for place in inside if not place.symbol), *rest]
 
 
 def fill_in_order(page: Page, places: list[Place], context_lines: int) -> list[Place]:

@@ -1,15 +1,12 @@
 """A place is something that a bundle should show. Places have one order, so a cursor can say where to go on."""
 
-import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from weline_py.errors import WelineError
 from weline_py.syntax.model import Symbol
 
 END = 1 << 30  # As a last line: the end of the file.
-_CURSOR = re.compile(r"(\d):(.+):(\d{1,10})", re.DOTALL)
 
 
 class Tier(IntEnum):
@@ -27,22 +24,9 @@ class Tier(IntEnum):
 
 
 class Position(NamedTuple):
-    """By byte and not by count: an agent may edit what it was shown before it follows the cursor."""
-
     tier: int
     path: str
     byte: int
-
-    @classmethod
-    def parse(cls, cursor: str) -> "Position":
-        if not (match := _CURSOR.fullmatch(cursor)):
-            raise WelineError(
-                "VALIDATION_FAILED", "cursor: copy it from the `Next` line of an answer, or leave it out."
-            )
-        return cls(int(match[1]), match[2], int(match[3]))
-
-    def __str__(self) -> str:
-        return f"{self.tier}:{self.path}:{self.byte}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from weline_py.errors import WelineError
@@ -16,6 +16,7 @@ from weline_py.workspace.roles import kind_of
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9}(?:-L?\d{0,9})?(?:, ?\d{1,9}(?:-\d{0,9})?)*)(?::\d+)?", re.DOTALL)
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_PATTERNS = 64
+_MOST_UNINDEXED = 5000
 
 
 @dataclass
@@ -84,27 +85,55 @@ def resolve_scope(index: Index, request: BundleRequest, named: NamedPaths) -> Sc
         return Scope(None, passes, [])
     everything = index.paths() if named.folders or named.others else ()
     within: set[str] = set()
-    remarks = []
+    remarks: list[str] = []
     for folder in named.folders:
         inside = [path for path in everything if not folder or path.startswith(folder + "/")]
-        within.update(inside)
+        within.update(inside := inside or _unindexed_files(index, folder, remarks))
         if not inside:
-            remarks.append(f"{folder}/ has no indexed file. An ignored or vendored file is shown when it is named.")
-    for spelling in named.others:
+            remarks.append(f"{folder}/ has no file that can be shown.")
+    exclusions = [spelling[1:] for spelling in named.others if spelling.startswith("!")]
+    if len(exclusions) == len(request.paths):
+        within.update(everything)
+    for spelling in (spelling for spelling in named.others if not spelling.startswith("!")):
         lines = _LINES.fullmatch(spelling)
         pattern = lines[1] if lines else spelling
         is_glob = any(sign in pattern for sign in "*?[{")
-        found = [path for path in everything if path.endswith("/" + pattern)]
-        if len(found) == 1:
-            _sort_one(index, found[0] + spelling.removeprefix(pattern), named)
-        elif found := found or (list(filter(_glob(pattern), everything)) if is_glob else []):
-            within.update(found)
-        else:
+        namesakes = [path for path in everything if path.endswith("/" + pattern)]
+        found = namesakes or [path for path in everything if f"/{pattern}/" in path]
+        found = found or (_matching(index, pattern, everything, remarks) if is_glob else [])
+        if lines or len(namesakes) == 1:
+            for path in found:
+                _sort_one(index, path + spelling.removeprefix(pattern), named)
+        within.update(found)
+        if not found:
             remarks.append(f"No file matches {spelling}.{'' if is_glob else _suggestion(pattern, list(everything))}")
+    for matches in map(_glob, exclusions):
+        within = {path for path in within if not matches(path)}
     within.update(named.single_files)
     if not within and not request.symbols:
         raise WelineError("NOT_FOUND", " ".join(remarks) + " Correct `paths`, or leave it out and give a `task`.")
     return Scope(frozenset(within), passes, remarks)
+
+
+def _unindexed_files(index: Index, folder: str, remarks: list[str]) -> list[str]:
+    """An ignored or vendored folder is read from the disk when it is named."""
+    found = index.policy.files_under(folder, _MOST_UNINDEXED + 1)
+    if len(found) > _MOST_UNINDEXED:
+        raise WelineError("VALIDATION_FAILED", f"paths: {folder}/ is not indexed, and is large. Name a folder in it.")
+    if found:
+        remarks.append(f"{folder}/ is not indexed: it is read and searched, but a `task` finds nothing in it.")
+    return found
+
+
+def _matching(index: Index, pattern: str, everything: Collection[str], remarks: list[str]) -> list[str]:
+    """Folders that exist are taken to the letter, such as `app/[slug]`."""
+    segments = pattern.split("/")
+    depth = max(n for n in range(len(segments)) if os.path.isdir(index.workspace.root.joinpath(*segments[:n])))
+    folder = "/".join(segments[:depth])
+    matches = _glob("/".join([*(re.sub(r"([][*?!#])", r"\\\1", name) for name in segments[:depth]), *segments[depth:]]))
+    if folder and not any(path.startswith(folder + "/") for path in everything):
+        everything = _unindexed_files(index, folder, remarks)
+    return list(filter(matches, everything))
 
 
 def _glob(pattern: str) -> Callable[[str], bool]:

@@ -34,7 +34,8 @@ class SymbolFinder:
         if not definitions:
             return self._undefined(spelling)
         self.definitions += definitions
-        remarks: list[str] = []
+        elsewhere = not any(self._scope.allows(found.path) for found in definitions)
+        remarks = ["No definition is inside `paths`, `kinds` or `module`, so all are given."] if elsewhere else []
         places = [place for found in definitions for place in self._definition_places(found, spelling, remarks)]
         counts = [counted(len(definitions), "definition")]
         code = [found for found in definitions if found.symbol.kind != "section"]
@@ -96,7 +97,9 @@ class SymbolFinder:
         places = literal_places(self._sources, paths, Literal(name, whole_word=True), Tier.USE, spelling, BY_NAME)
         counts = f"no definition in the index; `{name}` occurs {counted(len(places), 'time')}"
         near = self._similar(name)
-        return Finding(spelling, counts, places, self._complete, [f"Nearest: {listed(near, 5)}."] if near else [])
+        remarks = unindexed_remarks(self._index, Literal(name, whole_word=True), self._scope.keeps)
+        remarks += [f"Nearest: {listed(near, 5)}."] if near else []
+        return Finding(spelling, counts, places, self._complete, remarks)
 
     def _similar(self, name: str) -> list[str]:
         from rapidfuzz import fuzz, process, utils

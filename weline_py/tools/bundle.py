@@ -65,6 +65,7 @@ class BundleArguments(InRepository):
             max_chunks_per_file=self.max_chunks_per_file,
             token_budget=self.token_budget,
             cursor=self.cursor,
+            repository=self.repository,
             reserved_bytes=reserved_bytes,
         )
 

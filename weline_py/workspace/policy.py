@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from weline_py.config import Settings
@@ -76,6 +77,17 @@ class PathPolicy:
         except OSError:
             return None
         return None if is_secret_content(data) else data
+
+    def files_under(self, folder: str, most: int) -> list[str]:
+        """The files of a folder that may be shown, from the disk."""
+        walk = os.walk(self._prefix + folder)
+        paths = (
+            f"{parent.removeprefix(self._prefix)}/{name}".lstrip("/") for parent, _, names in walk for name in names
+        )
+        return sorted(islice((path for path in paths if not self._why_hidden(path)), most))
+
+    def is_in_other_work_tree(self, path: str) -> bool:
+        return self._other_work_tree(self._workspace.root / path) is not None
 
     def _resolve(self, spelling: str, invalid_code: str, outside_code: str) -> str:
         if "\0" in spelling or len(spelling) > _MAX_PATH_BYTES:

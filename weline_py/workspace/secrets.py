@@ -17,6 +17,7 @@ _SECRET_SEGMENT = re.compile(
 _HOLDS_NO_SECRET = re.compile(
     r"(?:^|/)(?:\.env(?:\.[^/]*)?\.(?:example|sample|template|dist|defaults)|(?:example|sample|template)\.env)$"
     r"|(?:^|/)(?:locales?|lang|i18n|translations?|messages)/(?:[^/]+/)*(?:auth|credentials)\.json$"
+    r"|(?:^|/)templates/(?:[^/]+/)*secrets?\.ya?ml$"
 )
 _PRIVATE_KEY = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY")
 
