@@ -138,6 +138,24 @@ def test_a_promise_is_not_what_it_resolves_to(code):
     )
 
 
+def test_a_global_interface_may_belong_to_the_platform(code):
+    code.check(
+        {
+            "global.d.ts": "declare interface ★String { shout(): string }\n",
+            "a.ts": "export const text = ≈String(1)\n",
+        }
+    )
+
+
+def test_a_declared_global_is_known_to_every_file(code):
+    code.check(
+        {
+            "global.d.ts": "declare var ★DEBUG: boolean\n",
+            "a.ts": "export const level = ✓DEBUG ? 1 : 0\n",
+        }
+    )
+
+
 def test_a_component_is_used_by_its_tag(code):
     code.check(
         {

@@ -24,7 +24,9 @@ class EcmascriptLinker(Linker):
         """Only a declaration file's globals are known; what a page's scripts share is not."""
         headers = [other for other in self.files.defining(name.text) if other.endswith(".d.ts")]
         ambient = [other for other in headers if not self._is_module(other)]
-        return union(self.top_level(other, name.text) for other in ambient) or ANYTHING
+        found = [symbol for other in ambient for symbol in self.top_level(other, name.text)]
+        # A global interface may only add to one of the platform's, such as `Window` or `String`.
+        return frozenset(found) | (NONE if any(d.symbol.kind != "interface" for d in found) else ANYTHING)
 
     def module(self, path: str, written: str) -> Value:
         if file := self._paths.resolve(path, written):
