@@ -74,6 +74,10 @@ def test_mode_and_extended_attributes_stay(project):
     project.apply(text("run.sh", "echo a", "echo b"))
     assert script.stat().st_mode & 0o7777 == 0o750
     assert not has_attributes or os.getxattr(script, "user.note") == b"kept"
+    moved = project.apply(project.move("run.sh", "go.sh"))
+    assert not has_attributes or os.getxattr(project.root / "go.sh", "user.note") == b"kept"
+    project.editor.rollback(moved.edit_id)
+    assert not has_attributes or os.getxattr(script, "user.note") == b"kept"
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")

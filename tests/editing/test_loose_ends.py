@@ -1,6 +1,6 @@
 import pytest
 
-from tests.editing.support import create, text
+from tests.editing.support import create, rename, text
 
 PRICES = (
     "RATE = 2\n\n\ndef total(items):\n    return sum(items)\n\n\ndef twice(items):\n    return total(items) * RATE\n"
@@ -57,7 +57,7 @@ def test_importers_of_a_moved_file_and_its_own_relative_imports_are_told(project
     project.write({"a.ts": "import { b } from './b';\nexport const a = b;\n", "b.ts": "export const b = 1;\n"})
     project.write({"c.ts": "import { a } from './a';\n", "d.ts": "import { a } from './a';\n"})
     result = project.apply(project.move("a.ts", "lib/a.ts"), text("d.ts", "./a", "./lib/a"))
-    assert left(result) == [("moved", "c.ts", 1), ("own_imports", "lib/a.ts", 1)]
+    assert left(result) == [("moved", "c.ts", 1), ("folder", "lib/a.ts", 1)]
 
 
 def test_importers_of_a_deleted_file_are_told(shop):
@@ -81,3 +81,50 @@ def test_a_symbol_that_moves_to_another_file_leaves_only_the_uses_that_did_not_f
 def test_a_generated_file_that_holds_the_name_is_named(shop):
     shop.write({"client.py": "# @generated\nfrom prices import twice\n"})
     assert "perhaps in client.py (generated)" in shop.apply(shop.symbol("prices.py", "twice", "")).text()
+
+
+def test_a_line_that_the_plan_touches_for_another_reason_is_not_taken_for_mended(shop):
+    result = shop.apply(rename("prices.py", "total", "add"), shop.move("prices.py", "sums.py"))
+    assert left(result) == [("moved", "shop.py", 1)]
+
+
+def test_new_text_that_uses_what_the_plan_removes_is_told(shop):
+    result = shop.apply(rename("prices.py", "total", "add"), create("new.py", "from prices import total\n"))
+    assert left(result) == [("removed", "new.py", 1)]
+
+
+def test_a_call_on_a_line_that_changed_elsewhere_is_told(shop):
+    result = shop.apply(
+        text("prices.py", "def total(items)", "def total(items, tax)"), text("prices.py", "* RATE", "* 3")
+    )
+    assert ("signature", "prices.py", 9) in left(result)
+
+
+def test_a_stub_in_the_place_of_a_moved_file_must_keep_its_names(shop):
+    result = shop.apply(shop.move("prices.py", "sums.py"), create("prices.py", "RATE = 2\n"))
+    assert ("removed", "shop.py", 1) in left(result)
+
+
+def test_a_subclass_that_inherits_a_changed_constructor_is_told_where_it_is_called(project):
+    project.write({"a.py": "class A:\n    def __init__(self): ...\n\nclass B(A): ...\n\nB()\n"})
+    assert ("signature", "a.py", 6) in left(project.apply(text("a.py", "(self)", "(self, size)")))
+
+
+def test_a_correct_rename_leaves_no_loose_end(project):
+    code = "export class Dep {}\nexport function count(dep: Dep) {}\ncount(new Dep());\nexport const all = { Dep };\n"
+    project.write({"dep.ts": code})
+    assert left(project.apply(rename("dep.ts", "Dep", "Dependency"))) == []
+
+
+def test_a_go_file_that_moves_inside_its_package_breaks_nothing(project):
+    main = 'package main\n\nimport "x.test/m/p"\n\nfunc main() { p.F() }\n'
+    project.write({"go.mod": "module x.test/m\n", "p/a.go": "package p\n\nfunc F() {}\n", "main.go": main})
+    assert left(project.apply(project.move("p/a.go", "p/b.go"))) == []
+    assert ("removed", "main.go", 5) in left(project.apply(project.delete("p/b.go")))
+
+
+def test_a_moved_class_with_its_old_namespace_and_a_link_to_it_are_told(project):
+    project.write({"src/A.php": "<?php\n\nnamespace App;\n\nclass A {}\n"})
+    (project.root / "link").symlink_to("src/A.php")
+    result = project.apply(project.move("src/A.php", "src/Sub/A.php"))
+    assert left(result) == [("folder", "src/Sub/A.php", 3), ("moved", "link", 1)]

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.editing.support import Project, cause, rename, text
+from tests.editing.support import Project, cause, insert, rename, text
 from weline_py.editing.transactions.locks import Locks
 
 CART = '''class Cart:
@@ -146,3 +146,26 @@ def test_an_unfinished_index_refuses_a_rename(repo, settings):
 def test_a_rename_past_the_limit_of_files_is_refused(shop):
     shop.configure(max_files=1)
     assert shop.refused(rename("cart.py", "Cart", "Basket")).code == "EDIT_BUDGET_EXCEEDED"
+
+
+def test_new_text_that_keeps_the_old_name_is_refused(shop):
+    edit = text("cart.py", "class Cart:", "class Cart(object):")
+    assert "write `Basket` there" in shop.refused(rename("cart.py", "Cart", "Basket"), edit).message
+
+
+def test_collisions_are_judged_by_the_whole_plan(project):
+    project.write({"m.py": "def a(): return 1\n\ndef b(): return 2\n"})
+    for other in (rename("m.py", "b", "c"), insert("after", "m.py", "b", "def c(): ...")):
+        assert project.refused(rename("m.py", "a", "c"), other).code == "EDIT_RENAME_COLLISION"
+    project.apply(rename("m.py", "a", "b"), rename("m.py", "b", "a"))
+    assert project.text("m.py") == "def b(): return 1\n\ndef a(): return 2\n"
+    project.apply(project.symbol("m.py", "a", ""), rename("m.py", "b", "a"))
+    assert project.text("m.py") == "def a(): return 1\n"
+
+
+def test_a_first_letter_that_carries_meaning_must_stay(project):
+    main = 'package main\n\nimport "x.test/m/p"\n\nfunc main() { p.F() }\n'
+    project.write({"go.mod": "module x.test/m\n", "p/a.go": "package p\n\nfunc F() {}\n", "main.go": main})
+    project.write({"a.jsx": "function Btn() {}\nconst page = <Btn />;\n"})
+    assert "would not export" in project.refused(rename("p/a.go", "F", "f")).message
+    assert "HTML tag" in project.refused(rename("a.jsx", "Btn", "btn")).message

@@ -229,3 +229,24 @@ def test_a_section_is_not_confused_with_a_subsection_of_its_name(project):
     project.write({"a.md": "# A\n\n## Notes\n\none\n\n# Notes\n\ntwo\n"})
     project.apply(insert("after", "a.md", "Notes", "# Z"))
     assert project.text("a.md").endswith("two\n\n# Z\n")
+
+
+def test_a_directive_outlives_a_new_doc_comment(project):
+    project.write({"a.go": "package p\n\n// S is a page.\n//\n//go:embed x.txt\nvar S string\n"})
+    result = project.apply(project.symbol("a.go", "S", "// S is the home page.\nvar S string"))
+    assert project.text("a.go") == "package p\n\n// S is the home page.\n//go:embed x.txt\nvar S string\n"
+    assert "kept of S: //go:embed x.txt" in result.text()
+
+
+@pytest.mark.parametrize(
+    "licence", ["// SPDX-License-Identifier: MIT\n// All rights kept.\n", "/* Copyright 2020 */\n"]
+)
+def test_a_licence_does_not_go_with_the_first_function(project, licence):
+    project.write({"a.js": f"{licence}/** One. */\nfunction one() {{}}\nfunction two() {{}}\n"})
+    project.apply(project.symbol("a.js", "one", ""))
+    assert project.text("a.js") == f"{licence}function two() {{}}\n"
+
+
+def test_one_of_several_declared_names_is_not_cut_out(project):
+    project.write({"a.js": "const {d,e} = o;\n"})
+    assert "with replace_text" in project.refused(project.symbol("a.js", "d", "")).message

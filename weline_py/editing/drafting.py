@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from weline_py.config import EditingSettings
 from weline_py.editing.changes import Change, Version
@@ -15,13 +16,13 @@ from weline_py.editing.operations.guards import is_unchanged
 from weline_py.editing.operations.paths import FILE_KINDS, Layout
 from weline_py.editing.operations.preambles import keep_preambles
 from weline_py.editing.operations.ranges import replace_range
+from weline_py.editing.operations.rename_clashes import Renaming, refuse_collisions
 from weline_py.editing.operations.renames import Renamer
 from weline_py.editing.operations.splices import Splice, overlaps, spliced
 from weline_py.editing.operations.symbols import insert_after, insert_before, replace_section, replace_symbol
 from weline_py.editing.operations.text import replace_text
 from weline_py.editing.plan import EditPlan, Operation
 from weline_py.editing.snapshot import Snapshot
-from weline_py.graph import Occurrence
 from weline_py.regions import Source
 from weline_py.workspace.secrets import is_secret_content
 
@@ -51,6 +52,7 @@ class Draft:
     changes: tuple[Change, ...]
     rebased: tuple[Rebase, ...]
     notes: tuple[str, ...]
+    renamed: dict[str, str]  # The new name for each old one.
 
     @property
     def paths(self) -> set[str]:
@@ -64,7 +66,7 @@ class Drafter:
         self, plan: EditPlan, located: Located, snapshot: Snapshot, renamer: Renamer, limits: EditingSettings
     ) -> None:
         self._renamer = renamer
-        self._renamed: list[str] = []
+        self._renamings: list[Renaming] = []
         self._plan = plan
         self._operations = located.operations
         self._snapshot = snapshot
@@ -80,13 +82,23 @@ class Drafter:
                 self._resolve(operation)
         for path, splices in self._splices.items():
             self._refuse_overlaps(self._snapshot.source(path), splices)
+        for renaming in self._renamings if not self._failures else ():
+            with self._collecting(renaming.operation):
+                refuse_collisions(renaming, self._splices, self._layout.deleted, self._snapshot)
         if self._failures:
             raise operations_error(self._plan, self._failures)
         sources = {path: self._snapshot.source(path) for path in self._splices}
         final = {path: keep_preambles(sources[path], splices) for path, splices in self._splices.items()}
         notes = (f"{path}: {splice.note}" for path, splices in final.items() for splice in splices if splice.note)
         changes = self._changes({path: close_gaps(sources[path], splices) for path, splices in final.items()})
-        return Draft(changes, tuple(self._rebases()), (*self._renamed, *dict.fromkeys(notes)))
+        renamed = {renaming.symbol.name: renaming.new_name for renaming in self._renamings}
+        return Draft(changes, tuple(self._rebases()), (*self._rename_notes(), *dict.fromkeys(notes)), renamed)
+
+    def _rename_notes(self) -> Iterator[str]:
+        for renaming in self._renamings:
+            yield renaming.note
+            if PurePosixPath(path := self._layout.destination(renaming.source.path)).stem == renaming.symbol.name:
+                yield f"{path} has the old name too; move_file renames a file."
 
     @contextmanager
     def _collecting(self, operation: Operation) -> Iterator[None]:
@@ -106,17 +118,13 @@ class Drafter:
             return
         source = self._snapshot.source(self._layout.origin(operation.path))
         if operation.kind == "rename_symbol":
-            renaming = self._renamer.rename(operation, source, self._is_rewritten)
+            others = {path: [s for s in own if not s.operation.new_name] for path, own in self._splices.items()}
+            renaming = self._renamer.rename(operation, source, others, self._layout.deleted)
             for path, splices in renaming.splices.items():
                 self._add(self._snapshot.source(path), splices)
-            self._renamed.append(renaming.note)
+            self._renamings.append(renaming)
         else:
             self._add(source, _SPLICERS[operation.kind](operation, source))
-
-    def _is_rewritten(self, place: Occurrence) -> bool:
-        others = (splice for splice in self._splices.get(place.path, ()) if splice.operation.kind != "rename_symbol")
-        covered = any(splice.start <= place.start_byte and place.end_byte <= splice.end for splice in others)
-        return covered or not self._layout.destination(place.path)
 
     def _add(self, source: Source, splices: list[Splice]) -> None:
         if not all(splice.text.isascii() for splice in splices) and not _is_utf8(source.data):

@@ -69,8 +69,9 @@ class Editor:
             located = locator.locate(plan)
             if dry_run:
                 draft = self._prepare(plan, located, locator, recovery)
-                summary = summarise(draft.changes), check_draft(plan, draft), draft.rebased, draft.notes
-                loose_ends = find_loose_ends(self._index, self._graph, draft.changes)
+                notes = draft.notes + ("A dry run does not run editing.checks.",) * bool(self._limits.checks)
+                summary = summarise(draft.changes), check_draft(plan, draft), draft.rebased, notes
+                loose_ends = find_loose_ends(self._index, self._graph, draft.changes, draft.renamed)
                 return EditResult(plan, None, "dry_run", *summary, loose_ends, diff=unified_diff(draft.changes))
             with self._prepared_under_locks(plan, located, locator, recovery) as draft:
                 self._ask(permit, sorted(draft.paths))
@@ -81,7 +82,7 @@ class Editor:
                     rollback_on_validation_failure=rollback_on_validation_failure,
                     checks=check_draft(plan, draft),
                 )
-                loose_ends = find_loose_ends(self._index, self._graph, draft.changes)
+                loose_ends = find_loose_ends(self._index, self._graph, draft.changes, draft.renamed)
                 entry = self._transactions.commit(entry, draft.changes, cancel)
         with suppress(OSError):
             self._journal.expire_when_due(self._limits.journal_retention, self._limits.journal_max_bytes)

@@ -20,6 +20,8 @@ _NOT_DOC = re.compile(
     rb"#!|//!|/\*!|///\s*<reference\b|//go:build\b|// \+build\b|//\s*#?(?:end)?region\b|// MARK:"
     rb"|#\s*(?:frozen_string_literal|typed):"
 )
+_LICENCE = re.compile(rb"SPDX-|Copyright (?:\(|\d|\xc2\xa9|[A-Z])|\([cC]\) \d|@license\b")
+_LICENCE_COMMENTS, _LICENCE_BYTES = 3, 120
 _ENCODING = re.compile(rb"#.*?coding[:=]")
 
 
@@ -41,6 +43,7 @@ class Spans:
         self._comment_starts = {end: start for start, end in self._comment_ends.items()}
         self._decorator_starts = {end: start for start, end in self._decorator_ends.items()}
         self._comments = sorted(self._comment_ends)
+        self._licence_end = self._find_licence_end()
         self._only_children: dict[tuple[int, str], bool] = {}
 
     def extent(self, definition: Definition) -> Extent:
@@ -60,7 +63,7 @@ class Spans:
             if (found := self._decorator_starts.get(end, -1)) >= floor:
                 start, attached = found, True
             elif (found := self._comment_starts.get(end, -1)) >= floor:
-                attached = attached and self._documents(found, end, position, offset)
+                attached = attached and end > self._licence_end and self._documents(found, end, position, offset)
                 if attached:
                     start = found
             else:
@@ -119,6 +122,15 @@ class Spans:
             comments = above or [comment for comment in comments if comment > decorators[-1]]
         return Preamble(_hull(comments), _hull(decorators), export)
 
+    def _find_licence_end(self) -> int:
+        """A licence at the top belongs to the file, even where it touches the first declaration."""
+        for start in self._comments[:_LICENCE_COMMENTS]:
+            if start < _LICENCE_BYTES and _LICENCE.search(self._data, start, end := self._comment_ends[start]):
+                while not self._data.startswith(b"/*", start) and _continues(self._data, end, self._comment_ends):
+                    end = self._comment_ends[_skip(_BLANKS, self._data, end)]
+                return end
+        return 0
+
     def _documents(self, start: int, end: int, following: int, declaration: int) -> bool:
         """Whether a comment has its line to itself, directly above `following`."""
         source, data = self._source, self._data
@@ -141,6 +153,11 @@ class Spans:
     def _ends_by_start(self, nodes: list[Node]) -> dict[int, int]:
         trim = self._source.skip_blanks_back
         return {start: end for node in nodes if (start := node.start_byte) < (end := trim(node.end_byte))}
+
+
+def _continues(data: bytes, end: int, comments: dict[int, int]) -> bool:
+    following = _skip(_BLANKS, data, end)
+    return following in comments and data.count(b"\n", end, following) == 1 and not data.startswith(b"/*", following)
 
 
 def _skip(pattern: re.Pattern[bytes], data: bytes, offset: int) -> int:

@@ -6,14 +6,14 @@ from typing import Any, Literal
 from weline_py.editing.failures import listed
 from weline_py.regions.region import printable_path
 
-Cause = Literal["removed", "signature", "moved", "deleted", "own_imports"]
+Cause = Literal["removed", "signature", "moved", "deleted", "folder"]
 Certainty = Literal["certain", "by name only", "mention"]
 _HEADINGS: dict[Cause, str] = {
     "removed": "{} is gone, but its name remains",
     "signature": "{} has a new signature, but these calls are as before",
     "moved": "{} has moved, but these references are as before",
     "deleted": "{} is deleted, but still referred to",
-    "own_imports": "{} is in another folder, but its relative imports are as before",
+    "folder": "{} is in another folder, but these lines of it are as before",
 }
 _SHOWN: dict[Certainty, int] = {"certain": 25, "by name only": 8, "mention": 8}
 _MOST_LINES = 80

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from weline_py.regions import Source
 from weline_py.syntax.model import Symbol
 
 _CALLABLE = ("function", "method", "macro")
+_NEVER_USED = ("_", "init", "main", "__all__")
+_WORD = re.compile(r"\w+")
 _BRACKET = re.compile(rb"[()]")
 _LIST_BYTES = 4000
 _NAME_TO_LIST_BYTES = 200
@@ -36,10 +38,6 @@ class Revision:
     def hunk_at(self, line: int) -> Hunk | None:
         return next((hunk for hunk in self.hunks if line in hunk.old), None)
 
-    def touches(self, first: int, last: int) -> bool:
-        """Whether one of these old lines changes, or a new line comes between them."""
-        return any(hunk.old.start <= last and first < hunk.old.stop for hunk in self.hunks)
-
     def new_line(self, line: int) -> int:
         """For an old line that no hunk holds."""
         return line + sum(len(hunk.new) - len(hunk.old) for hunk in self.hunks if hunk.old.stop <= line)
@@ -48,16 +46,16 @@ class Revision:
         """Outermost symbols only: a renamed class keeps its members."""
         gone = self._before.keys() - self._after.keys()
         for name, definitions in self._before.items():
-            if name in gone and name.rpartition(".")[0] not in gone:
+            if name in gone and name.rpartition(".")[0] not in gone and name not in _NEVER_USED:
                 yield definitions
 
-    def resigned(self) -> Iterator[list[Definition]]:
-        """Functions that are called in another way now. One more overload changes no call."""
+    def resigned(self, renamed: Mapping[str, str]) -> Iterator[list[Definition]]:
+        """New definitions that are called in another way. One more overload, or a renamed type, changes no call."""
         for name, definitions in self._before.items():
             if self.new and name in self._after and definitions[0].symbol.kind in _CALLABLE:
-                before = {_call_shape(self.old, found.symbol) for found in definitions}
-                if not before <= {_call_shape(self.new, found.symbol) for found in self._after[name]}:
-                    yield definitions
+                before = {_call_shape(self.old, found.symbol, renamed) for found in definitions}
+                if not before <= {_call_shape(self.new, found.symbol, renamed) for found in self._after[name]}:
+                    yield self._after[name]
 
     def added(self) -> Iterator[Definition]:
         return (found for name, definitions in self._after.items() if name not in self._before for found in definitions)
@@ -92,8 +90,12 @@ def _by_qualified_name(source: Source) -> dict[str, list[Definition]]:
     return dict(found)
 
 
-def _call_shape(source: Source, symbol: Symbol) -> bytes:
+def _call_shape(source: Source, symbol: Symbol, renamed: Mapping[str, str]) -> str:
     """An outline cuts a long signature short, so the parameters are read from the file. Layout does not count."""
-    parameters = source.data[symbol.name_byte : end_of_list(source.data, symbol.name_byte)]
-    squeezed = [b"".join(text.split()).replace(b",)", b")") for text in (symbol.signature.encode(), parameters)]
-    return b" ".join(squeezed) if squeezed[1] in squeezed[0] else squeezed[1]
+
+    def squeezed(text: str) -> str:
+        return "".join(_WORD.sub(lambda word: renamed.get(word[0], word[0]), text).split()).replace(",)", ")")
+
+    written = source.data[symbol.name_byte : end_of_list(source.data, symbol.name_byte)]
+    signature, parameters = squeezed(symbol.signature), squeezed(written.decode("utf-8", "replace"))
+    return signature if parameters in signature else parameters

@@ -25,6 +25,10 @@ class Layout:
             if operation.kind in ("create_file", "move_file"):
                 self.arriving.setdefault(operation.new_path or operation.path, operation)
 
+    @property
+    def deleted(self) -> set[str]:
+        return {path for path, operation in self.leaving.items() if not operation.new_path}
+
     def check(self, operation: Operation) -> None:
         if operation.kind != "create_file":
             _refuse_second(self.leaving[operation.path], operation, operation.path)

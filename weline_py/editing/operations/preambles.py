@@ -12,6 +12,11 @@ from weline_py.syntax.outline import preamble
 
 _FILLER = re.compile(rb"(?:\s+|//[^\n]*|#\s[^\n]*|/\*.*?\*/)*", re.DOTALL)
 _DECORATOR = re.compile(rb"(?:^|\s)(@[\w.:]+|#\[[\w\\:]+|\[[A-Z][\w.]*)")
+_DIRECTIVE = re.compile(
+    rb"(?://|#|/\*) ?((?<=//)(?:go:\w+|export |nolint|lint:)|\+\w+:|@ts-[\w-]+|eslint-[\w-]+"
+    rb"|(?:biome|prettier)-ignore|(?:istanbul|[cv]8) ignore|[@#]__\w+__|NOLINT\w*|phpcs:|@phpstan-ignore"
+    rb"|rubocop:|swiftlint:|shellcheck )[^\n]*\n[ \t]*"
+)
 
 
 class _Part(NamedTuple):
@@ -66,6 +71,10 @@ def _mended(source: Source, splice: Splice, trial: Source, offset: int) -> Splic
         if given := new_parts.get(part.name):
             position = max(position, given.end - offset)
             dropped += _missing_decorators(part, given)
+            for directive in _missing_directives(part, given):
+                text = text[: position + added] + directive + text[position + added :]
+                added += len(directive)
+                kept.append(directive.strip().decode("utf-8", "replace"))
         elif not _stands_elsewhere(part, splice.text, successor):
             # `export` is last of all, and decorators go below a doc comment that the old text did not have.
             before = [p for p in new_parts.values() if part.name == "export" or _is_new_doc(p, old_parts)]
@@ -97,6 +106,12 @@ def _stands_elsewhere(part: _Part, text: bytes, symbol: Symbol) -> bool:
 
 def _missing_decorators(old: _Part, new: _Part) -> list[str]:
     return [name for name in _decorators(old) if name not in _decorators(new)]
+
+
+def _missing_directives(old: _Part, new: _Part) -> list[bytes]:
+    """Comments that speak to a compiler or a linter outlive a new doc comment. Each ends where the next line starts."""
+    found = _DIRECTIVE.finditer(old.text) if old.name == "doc comment" else ()
+    return [match[0] for match in found if match[1] not in new.text]
 
 
 def _decorators(part: _Part) -> list[str]:

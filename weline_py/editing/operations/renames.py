@@ -1,29 +1,22 @@
 """rename_symbol: the definition, its overrides, its imports and its uses, in every file."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from collections.abc import Mapping, Sequence
 
-from weline_py.editing.failures import RefusalError, counted, listed
+from weline_py.editing.failures import RefusalError
 from weline_py.editing.locating import UNFINISHED_RENAME, Locator
 from weline_py.editing.operations.rename_choices import choose
+from weline_py.editing.operations.rename_clashes import Renaming, refuse_half_rename, refuse_lower_case
 from weline_py.editing.operations.splices import Splice
 from weline_py.editing.operations.targets import find_declarations
 from weline_py.editing.plan import Operation
 from weline_py.editing.snapshot import Snapshot
-from weline_py.graph import Graph, Occurrence, Uses, rename_text
+from weline_py.graph import Graph, rename_text
 from weline_py.index import Definition, Index
 from weline_py.regions import Source
 
 _NAME = re.compile(r"[#$@]{0,2}(?:[^\W\d]|\$)[\w$]*[?!=]?")
 _SHELL_NAME = re.compile(r"\w[\w:.-]*")
-
-
-@dataclass(frozen=True)
-class Renaming:
-    splices: dict[str, list[Splice]]
-    note: str
 
 
 class Renamer:
@@ -35,8 +28,10 @@ class Renamer:
         self._locator = locator
         self._snapshot = snapshot
 
-    def rename(self, operation: Operation, source: Source, is_rewritten: Callable[[Occurrence], bool]) -> Renaming:
-        """A place that `is_rewritten` is left to the operation that replaces or deletes it."""
+    def rename(
+        self, operation: Operation, source: Source, others: Mapping[str, Sequence[Splice]], deleted: set[str]
+    ) -> Renaming:
+        """A place in a `deleted` file, or inside one of the `others`, is left to that operation."""
         symbols = find_declarations(operation, source)
         old, handle = symbols[0].name, source.handle(symbols[0])
         if symbols[0].kind == "section":
@@ -48,8 +43,15 @@ class Renamer:
         known = {source.path: source.data}
         while True:
             uses = self._graph.uses(definitions, contents=known)
-            places = [place for place in uses.occurrences if not place.aliased and not is_rewritten(place)]
-            self._refuse_collisions(definitions, new, uses)
+            places = []
+            for place in uses.occurrences:
+                holders = (
+                    s for s in others.get(place.path, ()) if s.start <= place.start_byte < place.end_byte <= s.end
+                )
+                if rewriting := next(holders, None):
+                    refuse_half_rename(old, new, place, rewriting)
+                elif not place.aliased and place.path not in deleted:
+                    places.append(place)
             chosen = choose(operation, old, places, uses.contents)
             read = self._read([place.path for place in chosen])
             # The graph reads the disk itself, and a file that is not locked yet may change between the two reads.
@@ -60,15 +62,8 @@ class Renamer:
         for place in chosen:
             text = rename_text(place, old, new).encode()
             splices[place.path].append(Splice(operation, place.start_byte, place.end_byte, text))
-        note = f"Renamed {handle} to {new} at {counted(len(chosen), 'place')}."
-        if PurePosixPath(source.path).stem == old:
-            note += f" {source.path} has the old name too; move_file renames a file."
-        return Renaming(splices, note)
-
-    def _refuse_collisions(self, definitions: Sequence[Definition], new: str, uses: Uses) -> None:
-        if collisions := self._graph.collisions(definitions, new, uses):
-            rivals = listed((f"{found.what} at {found.path}:{found.line}" for found in collisions), 6)
-            raise RefusalError("EDIT_RENAME_COLLISION", f"`{new}` would clash with {rivals}. Choose another name.")
+        refuse_lower_case(source, old, new, chosen, uses.contents)
+        return Renaming(operation, source, symbols[0], new, splices, self._graph.collisions(definitions, new, uses))
 
     def _read(self, paths: list[str]) -> dict[str, bytes]:
         self._locator.resolve_all(paths)

@@ -20,6 +20,7 @@ from weline_py.syntax.model import Symbol
 # A last line that belongs to the declaration below it: a decorator, an attribute or a comment.
 _LEADS_IN = re.compile(rb"[ \t]*(?:@[\w.]+(?:\(.*\))?|#(?![a-z]).*|//.*|/?\*.*\*/|\*/|\[\w.*\])[ \t]*")
 _DOCSTRING = re.compile(rb""":[ \t]*\r?\n\s*[rRuU]?(?:"{3}|'{3})""")
+_HEADING = re.compile(rb"\A\s*#|(?m:^[=~^*+-]{3,}\s*$)")
 _VALUES = ("variable", "constant", "property")
 
 
@@ -28,6 +29,11 @@ def replace_symbol(operation: Operation, source: Source) -> list[Splice]:
     symbol = find_target(operation, source, needs_digest=True)
     text, note = _new_text(operation, source, symbol)
     start, end = symbol.start_byte, symbol.end_byte
+    if not text and _shares_declaration(source, symbol):
+        message = f"{source.handle(symbol)} is declared together with other names. Remove it with replace_text."
+        raise RefusalError("EDIT_NOT_APPLICABLE", message, [source.lines_region(symbol.start_line, symbol.end_line)])
+    if symbol.kind == "section" and text and symbol.name.encode() not in text and not _HEADING.search(text):
+        note = f"dropped of {source.handle(symbol)}: its heading"
     # A docstring is part of the body, so it is the replacement's to give.
     if source.language == "python" and text and _has_docstring(source.data[start:end]) and not _has_docstring(text):
         note = "; ".join(filter(None, [note, f"dropped of {source.handle(symbol)}: docstring"]))
@@ -70,6 +76,12 @@ def _new_text(operation: Operation, source: Source, symbol: Symbol) -> tuple[byt
     given = without_blank_edges(operation.replacement.encode())
     text = given if symbol.kind == "section" else indented_like(symbol, source, given)
     return text, "" if text == given else f"indented the new text like {source.handle(symbol)}"
+
+
+def _shares_declaration(source: Source, symbol: Symbol) -> bool:
+    start, end = source.line_span(symbol.start_line, symbol.end_line)
+    before, after = source.data[start : symbol.start_byte].rstrip(), source.data[symbol.end_byte : end].lstrip()
+    return symbol.kind in _VALUES and (before.endswith(b",") or after.startswith(b","))
 
 
 def _has_docstring(code: bytes) -> bool:

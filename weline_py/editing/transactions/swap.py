@@ -54,6 +54,8 @@ class Swap:
             path: (root / path).with_name(f".weline-{entry.edit_id[-16:]}-{number}.tmp")
             for number, path in enumerate(entry.paths)
         }
+        moves = {file.path: file.moved_from for file in entry.files if file.moved_from}
+        self._other_ends = moves | {origin: path for path, origin in moves.items()}
         self.touched: list[Change] = []
 
     def run(self, changes: Sequence[Change], cancel: threading.Event | None = None) -> None:
@@ -102,9 +104,10 @@ class Swap:
             system.make_folder(self._root / folder)
         for change in changes:
             target = self._root / change.path
+            lender = change.path if change.before else self._other_ends.get(change.path)
             with _blaming(change.path):
                 version = _with_present_permissions(change, target)
-                system.write_new(self._staged[change.path], version, target if change.before else None)
+                system.write_new(self._staged[change.path], version, self._root / lender if lender else None)
         system.sync(self._staged[change.path] for change in changes)
 
     def _put(self, change: Change) -> None:

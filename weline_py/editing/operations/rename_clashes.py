@@ -1,0 +1,90 @@
+"""Refuse a rename that would leave broken code, judged with the rest of its plan."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from weline_py.editing.failures import RefusalError, listed
+from weline_py.editing.operations.splices import Splice, placed, spliced
+from weline_py.editing.plan import Operation
+from weline_py.editing.snapshot import Snapshot
+from weline_py.graph import Collision, Occurrence
+from weline_py.regions import Source
+from weline_py.syntax.model import Symbol
+
+
+@dataclass(frozen=True)
+class Renaming:
+    operation: Operation
+    source: Source
+    symbol: Symbol
+    new_name: str
+    splices: dict[str, list[Splice]]
+    collisions: Sequence[Collision]  # In the files as they are before the plan.
+
+    @property
+    def note(self) -> str:
+        count = sum(map(len, self.splices.values()))
+        return f"Renamed {self.source.handle(self.symbol)} to {self.new_name} at {count} place{'s' * (count != 1)}."
+
+
+def whole_word(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?<![\w\x80-\xff])%b(?![\w\x80-\xff])" % re.escape(name.encode()))
+
+
+def refuse_half_rename(old: str, new: str, place: Occurrence, rewriting: Splice) -> None:
+    if place.certain and whole_word(old).search(rewriting.text) and not whole_word(new).search(rewriting.text):
+        raise RefusalError(
+            "EDIT_PLAN_CONFLICT",
+            f"{rewriting.operation.label} rewrites {place.path}:{place.line}, and its text still says `{old}`. "
+            f"A rename leaves new text alone: write `{new}` there.",
+        )
+
+
+def refuse_lower_case(
+    source: Source, old: str, new: str, places: Sequence[Occurrence], data: Mapping[str, bytes]
+) -> None:
+    """In Go and in JSX, a name's first letter is part of its meaning."""
+    for place in places if old[0].isupper() and not new[0].isupper() else ():
+        where = f"{place.path}:{place.line}"
+        if source.language == "go" and posixpath.dirname(place.path) != posixpath.dirname(source.path):
+            raise RefusalError("EDIT_NOT_APPLICABLE", f"Go would not export `{new}`, but {where} uses it.")
+        if data[place.path].endswith((b"</", b" <", b"(<", b"><"), 0, place.start_byte) and place.path.endswith("sx"):
+            raise RefusalError("EDIT_NOT_APPLICABLE", f"JSX would read <{new}> at {where} as an HTML tag.")
+
+
+def refuse_collisions(
+    renaming: Renaming, splices: Mapping[str, Sequence[Splice]], deleted: set[str], snapshot: Snapshot
+) -> None:
+    """`splices` are those of the whole plan, which can both free a name and take it."""
+    word = whole_word(renaming.new_name)
+
+    def stays(found: Collision) -> bool:
+        if found.path not in splices:
+            return found.path not in deleted
+        source = snapshot.source(found.path)
+        matches = word.finditer(source.data, *source.line_span(found.line, found.line))
+        return not all(any(s.start <= m.start() < s.end for s in splices[found.path]) for m in matches)
+
+    rivals = [f"{found.what} at {found.path}:{found.line}" for found in renaming.collisions if stays(found)]
+    if not rivals and _gains_a_namesake(renaming, splices.get(renaming.source.path, ())):
+        rivals = ["a symbol that this plan also gives that name"]
+    if rivals:
+        message = f"`{renaming.new_name}` would clash with {listed(rivals, 6)}. Choose another name."
+        raise RefusalError("EDIT_RENAME_COLLISION", message)
+
+
+def _gains_a_namesake(renaming: Renaming, splices: Sequence[Splice]) -> bool:
+    old, own = renaming.source, renaming.symbol
+    offset = next((at for splice, at in placed(splices) if splice.start == own.name_byte < splice.end), None)
+    symbols = Source(old.path, spliced(old.data, splices)).outline.symbols
+    renamed = next((symbol for symbol in symbols if symbol.name_byte == offset), None)
+    return renamed is not None and _namesakes(symbols, renamed) > _namesakes(old.outline.symbols, own)
+
+
+def _namesakes(symbols: Sequence[Symbol], one: Symbol) -> int:
+    return sum(
+        (s.parent, s.qualified_name, s.kind == "property") == (one.parent, one.qualified_name, one.kind == "property")
+        for s in symbols
+    )
