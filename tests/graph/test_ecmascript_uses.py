@@ -156,6 +156,32 @@ def test_a_declared_global_is_known_to_every_file(code):
     )
 
 
+def test_methods_of_two_literals_in_one_function_are_two_symbols(code):
+    code.check(
+        {
+            "a.js": """
+                function make(flag) {
+                  if (flag) return { ★message() {} }
+                  return { ≈message() {} }
+                }
+            """,
+        }
+    )
+
+
+def test_a_getter_and_its_setter_are_one_symbol(code):
+    code.check(
+        {
+            "a.js": """
+                class Cart {
+                  get ★total() {}
+                  set ✓total(value) {}
+                }
+            """,
+        }
+    )
+
+
 def test_a_component_is_used_by_its_tag(code):
     code.check(
         {

@@ -95,6 +95,39 @@ def test_a_variable_that_is_given_another_value_loses_its_type(code):
     )
 
 
+def test_a_class_in_another_letter_case_is_listed_by_name(code):
+    code.check(
+        {
+            "Cart.php": """
+                <?php
+                namespace App;
+                class ★Cart {}
+            """,
+            "a.php": r"""
+                <?php
+                use App\≈cart;
+                $cart = new \App\≈CART(cart()); // cart
+            """,
+        }
+    )
+
+
+def test_a_method_in_another_letter_case_is_listed_by_name(code):
+    code.check(
+        {
+            "a.php": """
+                <?php
+                class Cart { public $saveall; function ★saveAll() { return $this->saveall; } }
+                class Image { function saveall() { $this->saveall(); } }
+            """,
+            "b.php": """
+                <?php
+                (new Cart)->≈SAVEALL();
+            """,
+        }
+    )
+
+
 def test_a_trait_gives_its_methods_to_a_class(code):
     code.check(
         {

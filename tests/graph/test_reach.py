@@ -28,6 +28,12 @@ def test_an_import_is_seen_from_both_ends(code, path, text, importer, statement,
     assert code.graph.imported_files(importer) == [path]
 
 
+def test_importers_are_found_in_given_contents(code):
+    code.write({"cart.py": "x = 1\n", "a.py": "import cart\n"})
+    found = code.graph.importers("cart.py", contents={"a.py": b"x = 2\n", "b.py": b"\nimport cart\n"})
+    assert [(importer.path, importer.line) for importer in found] == [("b.py", 2)]
+
+
 def names(definitions):
     return [definition.symbol.qualified_name for definition in definitions]
 

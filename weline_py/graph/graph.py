@@ -69,9 +69,10 @@ class Graph:
             targets = [Target(resolver, group) for group in _by_name(resolver, definitions)]
             return [found for target in targets for found in find_collisions(resolver, target, uses, new_name)]
 
-    def importers(self, path: str) -> list[Importer]:
+    def importers(self, path: str, *, contents: Mapping[str, bytes] | None = None) -> list[Importer]:
+        """`contents` takes the place of the index for the files that it has."""
         with self._lock:
-            found = find_importers(self._current(), path)
+            found = find_importers(self._resolver_for(contents or {}), path)
             return list(dict.fromkeys(Importer(importer, item.start_line) for importer, item in found))
 
     def imported_files(self, path: str) -> list[str]:

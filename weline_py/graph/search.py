@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from weline_py.graph.imports import find_importers
 from weline_py.graph.model import Occurrence, OccurrenceKind, Shorthand
+from weline_py.graph.other_case import find_in_other_case, ignores_case
 from weline_py.graph.places import Place, find_places
 from weline_py.graph.resolver import Resolver
 from weline_py.graph.target import Target, Verdict
@@ -45,6 +46,8 @@ class Search:
         places = find_places(self._files, path, data, self._target.name, parse=parse and same_language)
         if same_language and not parse and places:
             self._found.unresolved.append(path)
+        if same_language and parse and ignores_case(self._target):
+            self._found.occurrences += find_in_other_case(self._files, self._target, path, data)
         for place in places:
             if not same_language or place.site.kind in _MENTIONS:
                 mention = place.site.kind if same_language else "text"

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from weline_py.graph.linking.ecmascript_paths import ModulePaths
 from weline_py.graph.linking.linker import Linker
-from weline_py.graph.values import ANYTHING, NONE, Module, Value, Values, symbols_among, union
+from weline_py.graph.values import ANYTHING, NONE, Module, Value, Values, is_type, symbols_among, union
 from weline_py.index import Definition
 from weline_py.syntax.model import Import
 from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Name
@@ -53,8 +53,9 @@ class EcmascriptLinker(Linker):
         return self.from_stars(path, name, passed_on) if passed_on and name != "default" else NONE
 
     def twins(self, definition: Definition) -> list[Definition]:
-        """Functions in different callbacks have the same parent, so only the file's scopes can tell."""
-        return super().twins(definition) if definition.symbol.parent is not None else [definition]
+        """Outside of a type, the functions of different callbacks and literals have the same parent."""
+        parent = self.files.parent(definition)
+        return super().twins(definition) if parent and is_type(parent) else [definition]
 
     def _exported_symbols(self, path: str, name: str) -> list[Definition]:
         if name != "default":
