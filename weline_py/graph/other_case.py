@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from weline_py.graph.files import Files
 from weline_py.graph.model import Occurrence
 from weline_py.graph.places import find_places
+from weline_py.graph.resolver import Resolver
 from weline_py.graph.target import Target, Verdict
-from weline_py.graph.values import is_callable, is_type
+from weline_py.graph.values import is_callable, is_type, symbols_among
 from weline_py.syntax.sites.terms import Imported, Member, Name, Term
 from weline_py.syntax.sites.words import find_word
 
@@ -16,14 +16,15 @@ def ignores_case(target: Target) -> bool:
     return any(own.path.endswith(".php") and (is_type(own) or is_callable(own)) for own in target.own)
 
 
-def find_in_other_case(files: Files, target: Target, path: str, data: bytes) -> Iterator[Occurrence]:
+def find_in_other_case(resolver: Resolver, target: Target, path: str, data: bytes) -> Iterator[Occurrence]:
     """By name only: constants do heed case, and the syntax does not always tell them from classes."""
-    word = target.name.encode()
+    files, word = resolver.files, target.name.encode()
     starts = [at for at in find_word(data.lower(), word.lower()) if data[at - 1 : at] != b"$"]
     for spelling in {data[at : at + len(word)] for at in starts} - {word}:
         for place in find_places(files, path, data, spelling.decode(), parse=True):
-            declared = files.table(path).declared_at(place.start)
-            term = None if declared else _respelled(place.site.term, target.name)
+            if files.table(path).declared_at(place.start) or symbols_among(resolver.meaning(path, place.site.term)):
+                continue
+            term = _respelled(place.site.term, target.name)
             if term and target.judge(path, term) is not Verdict.NO:
                 yield Occurrence(path, *place[:3], place.site.kind, certain=False)
 

@@ -47,7 +47,7 @@ class Search:
         if same_language and not parse and places:
             self._found.unresolved.append(path)
         if same_language and parse and ignores_case(self._target):
-            self._found.occurrences += find_in_other_case(self._files, self._target, path, data)
+            self._found.occurrences += find_in_other_case(self._resolver, self._target, path, data)
         for place in places:
             if not same_language or place.site.kind in _MENTIONS:
                 mention = place.site.kind if same_language else "text"
