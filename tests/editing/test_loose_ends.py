@@ -57,7 +57,7 @@ def test_importers_of_a_moved_file_and_its_own_relative_imports_are_told(project
     project.write({"a.ts": "import { b } from './b';\nexport const a = b;\n", "b.ts": "export const b = 1;\n"})
     project.write({"c.ts": "import { a } from './a';\n", "d.ts": "import { a } from './a';\n"})
     result = project.apply(project.move("a.ts", "lib/a.ts"), text("d.ts", "./a", "./lib/a"))
-    assert left(result) == [("moved", "c.ts", 1), ("folder", "lib/a.ts", 1)]
+    assert left(result) == [("folder", "lib/a.ts", 1), ("moved", "c.ts", 1)]
 
 
 def test_importers_of_a_deleted_file_are_told(shop):
