@@ -43,8 +43,10 @@ class Server:
         return result["structuredContent"]
 
     def wait_for_index(self) -> None:
-        while self.data("get_edit_bundle", task="ready")["freshness"] != "current":
+        """The second call that finds the code indexed has waited for the history too."""
+        while "still being built" in text_of(self.call("get_edit_bundle", task="ready")):
             pass
+        self.call("get_edit_bundle", task="ready")
 
     def send(self, method: str, params: dict[str, object]) -> None:
         self._last_id += 1

@@ -53,8 +53,8 @@ def reference():
         "## Tools",
         *map(tool_section, TOOLS),
         "## Commands",
-        "Each `learningctl` command also takes `--config`, `--data-dir` and `--help`. A failure is exit status 1, with\n"
-        "the error on stderr.",
+        "Each `learningctl` command also takes `--config`, `--data-dir` and `--help`. A failure is exit status 1,\n"
+        "with the error on stderr.",
         "\n".join(["| Command | Takes | Does |", "|---|---|---|", *command_rows(typer.main.get_command(app), [])]),
     ]
     return "\n\n".join(parts) + "\n"

@@ -8,6 +8,7 @@ from tests.retrieval.pages import follow, next_call, shown_lines, shown_paths
 
 ROUND_PRICE = """\
 round_price: 1 definition, 4 uses and 2 mentions, all shown.
+Impact of round_price: callers Cart.total; tests tests/test_prices.py.
 
 ## shop/prices.py file=@
 ### 4-6 round_price digest=@

@@ -34,6 +34,8 @@ def bundle(
     kind: Annotated[list[str] | None, typer.Option(help="code, test, doc, config, skill or rule.")] = None,
     module: Annotated[str, typer.Option(help="Only this module.", show_default=False)] = "",
     budget: Annotated[int, typer.Option("--budget", "--token-budget", help="In tokens.")] = DEFAULT_TOKENS,
+    outline: Annotated[bool, typer.Option("--outline", help="Only signatures and their lines.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Add each signal's share in the ranks.")] = False,
     max_regions: int | None = None,
     max_chunks_per_file: int | None = None,
     cursor: Annotated[str, typer.Option(help="From a Next line.", show_default=False)] = "",
@@ -53,6 +55,8 @@ def bundle(
         "token_budget": budget,
         "max_regions": max_regions,
         "max_chunks_per_file": max_chunks_per_file,
+        "outline": outline,
+        "explain": explain,
         "cursor": cursor,
         "repository": repository,
     }

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from weline_py.index.database import Database
 from weline_py.index.document import DEFINES, REFERS, name_token, unpack_outline
 from weline_py.index.extraction import content_hash
 from weline_py.index.freshness import Scanner
+from weline_py.index.history import History
 from weline_py.index.search import rows_with, trigrams_of
 from weline_py.index.terms import whole_terms
 from weline_py.index.updater import Progress, Updater
@@ -67,6 +69,7 @@ class Index:
         self.catalog = Catalog(self.database)
         self._scanner = Scanner(workspace, settings.index, self.catalog, str(settings.data_dir))
         self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)
+        self.history = History(workspace, self.database, settings.index.history_commits)
         self._stored_outline = lru_cache(_CACHED_OUTLINES)(self._load_outline)
 
     @property
@@ -103,6 +106,7 @@ class Index:
         self._updater.pin(pins)
 
     def close(self) -> None:
+        self.history.closing.set()
         self._updater.stop()
         self.database.close()
 
@@ -194,6 +198,19 @@ class Index:
             for position, symbol in enumerate(outline.symbols)
             if symbol.name == name
         ]
+
+    def definition_at(self, path: str, line: int) -> Definition | None:
+        """The innermost function, type or section that holds a line."""
+        outline = self.outline(path)
+        symbols = outline.symbols if outline else ()
+        for position in reversed(range(bisect_right(symbols, line, key=lambda symbol: symbol.start_line))):
+            if line <= symbols[position].end_line and symbols[position].kind not in (
+                "variable",
+                "property",
+                "constant",
+            ):
+                return Definition(path, position, symbols[position])
+        return None
 
     def find_symbols(self, spelling: str, *, every_scope: bool = False) -> list[Definition]:
         """The symbols that a spelling names best. See `syntax.names`."""

@@ -24,3 +24,6 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, chunks BLOB NOT NULL, outline BL
 CREATE VIRTUAL TABLE words USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = 'ascii');
 CREATE VIRTUAL TABLE names USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = 'ascii');
 CREATE VIRTUAL TABLE trigrams USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = 'trigram');
+
+-- Age 0 is the newest. Paths have NULs between them.
+CREATE TABLE commits (sha TEXT PRIMARY KEY, age INTEGER NOT NULL, terms TEXT NOT NULL, paths BLOB NOT NULL);

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 
+from weline_py.index.background import in_background
 from weline_py.index.catalog import Catalog
 from weline_py.index.database import Database
 from weline_py.index.extraction import UNSETTLED, Extracted, extract
@@ -40,7 +41,7 @@ class Updater:
                     return 0
                 # A build that began before this call may have missed a later change.
                 joined = self._build is not None and not self._build.done()
-                build = self._build = self._build if self._build and joined else self._start_build()
+                build = self._build = self._build if self._build and joined else in_background(self._build_all)
             if pending := self._await(build, changes, deadline, progress):
                 return pending
             if not joined:
@@ -87,20 +88,6 @@ class Updater:
             if not left:
                 self._catalog.sync()
                 return max(1, total - done)
-
-    def _start_build(self) -> Future[None]:
-        build: Future[None] = Future()
-
-        def run() -> None:
-            try:
-                self._build_all()
-            except BaseException as error:
-                build.set_exception(error)
-            else:
-                build.set_result(None)
-
-        threading.Thread(target=run, name="weline-index", daemon=True).start()
-        return build
 
     def _build_all(self) -> None:
         from weline_py.index.workers import extract_in_parallel

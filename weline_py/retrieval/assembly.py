@@ -1,73 +1,132 @@
 """From a request to a bundle: what was asked for by name, then its uses, then what ranks best."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from time import monotonic
+from typing import TYPE_CHECKING
 
 from weline_py.graph import Graph
 from weline_py.index import Index, IndexStatus
 from weline_py.index.updater import Progress
 from weline_py.retrieval.bundle import Bundle
-from weline_py.retrieval.continuation import Continuation, after_pieces, after_places, reserve_for
+from weline_py.retrieval.continuation import after_places, reserve_for
 from weline_py.retrieval.cursor import Cursor
 from weline_py.retrieval.filling import fill_in_order
-from weline_py.retrieval.literals import find_literal
-from weline_py.retrieval.packing import pack, pieces_of
+from weline_py.retrieval.impacts import impacts_text, reach_of
+from weline_py.retrieval.literals import Literal, find_literal
+from weline_py.retrieval.outlines import outline_text
 from weline_py.retrieval.page import Page
 from weline_py.retrieval.places import END, Finding, Place, Tier
+from weline_py.retrieval.ranked import add_ranked
 from weline_py.retrieval.reading import path_places, path_remarks
 from weline_py.retrieval.request import BundleRequest, size_of
 from weline_py.retrieval.scope import NamedPaths, Scope, resolve_scope, sort_paths
 from weline_py.retrieval.sources import Sources
 from weline_py.retrieval.symbols import SymbolFinder
 
+if TYPE_CHECKING:
+    from weline_py.retrieval.ranking.ranker import Ranker
+
 _CONTEXT_LINES = 2
+_MOST_IMPACTS = 3
+_OUTLINED_FILES = 8
 _NO_MATCH = "Nothing matches the task. Use words that the code would use, or give `symbols`, `search` or `paths`."
-_LEAST_CHANCE = 0.0005
-_LEAST_CHANCE_BESIDE_NAMES = 0.15
 
 
-def make_bundle(
-    index: Index,
-    graph: Graph,
-    request: BundleRequest,
-    *,
-    wait_seconds: float | None,
-    progress: Progress | None = None,
-    warnings: Sequence[str] = (),
-) -> Bundle:
-    cursor = Cursor.parse(request.cursor) if request.cursor else None
-    named = sort_paths(index, request.paths)
-    status = _freshen(index, request, named, wait_seconds, progress)
-    scope, sources = resolve_scope(index, request, named), Sources(index)
-    findings = _findings(index, graph, request, scope, sources, status.complete)
-    places = [*path_places(request, named, scope, sources), *(place for found in findings for place in found.places)]
-    places.sort(key=lambda place: place.position)
-    places = cursor.resume(places, sources) if cursor else places
-    warnings = [
-        *warnings,
-        *_index_warning(status),
-        *([] if cursor else [*scope.remarks, *path_remarks(named, sources)]),
-    ]
-    warnings, findings = _within(request.budget_bytes // 3, warnings, findings if not cursor else [])
-    head_bytes = sum(size_of(line) + 1 for line in [*warnings, *(found.summary(all_shown=False) for found in findings)])
-    page, left = _fill(sources, request, places, request.budget_bytes - head_bytes)
-    room = request.budget_bytes - head_bytes
-    only_long_files_left = all(place.tier is Tier.REMAINDER and place.last == END for place in left)
-    summary = [found.summary(all_shown=all(place.subject != found.subject for place in left)) for found in findings]
-    if request.task and only_long_files_left and (left or not _only_files(request, named)):
-        if left:
-            page, _ = _fill(sources, request, [place for place in places if place.tier < Tier.REMAINDER], room)
-        continuation = _add_ranked(
-            index, request, scope, page, room, [place.path for place in places if left and place.last == END]
+class Retriever:
+    """Safe to share between threads."""
+
+    def __init__(self, index: Index, graph: Graph) -> None:
+        self._index = index
+        self._graph = graph
+
+    @cached_property
+    def _ranker(self) -> "Ranker":
+        from weline_py.retrieval.ranking.ranker import Ranker
+
+        return Ranker(self._index)
+
+    def bundle(
+        self,
+        request: BundleRequest,
+        *,
+        wait_seconds: float | None,
+        progress: Progress | None = None,
+        warnings: Sequence[str] = (),
+    ) -> Bundle:
+        index, cursor = self._index, Cursor.parse(request.cursor) if request.cursor else None
+        named = sort_paths(index, request.paths)
+        status = _freshen(index, request, named, wait_seconds, progress)
+        scope, sources = resolve_scope(index, request, named), Sources(index)
+        remarks = [] if cursor else [*scope.remarks, *path_remarks(named, sources)]
+        bundle = Bundle(status, (*warnings, *_index_warning(status), *remarks))
+        if request.outline:
+            return self._outline(request, named, scope, bundle)
+        finder = SymbolFinder(
+            index, self._graph, sources, scope, int(request.budget_bytes * 0.85) - 400, status.complete
         )
-        if not page.size and not summary:
-            summary = [_NO_MATCH]
-    elif left:
-        continuation = after_places(request, left, Cursor.at(left[0], sources), room - page.size, stuck=not page.size)
-    else:
-        continuation = Continuation()
-    if cursor and not page.size and not continuation.text:
-        summary = ["Nothing is left after this cursor."]
-    return Bundle(tuple(summary), tuple(warnings), tuple(page.regions()), continuation, status)
+        findings = [
+            *map(finder.find, dict.fromkeys(request.symbols)),
+            *(
+                find_literal(index, sources, scope, text, complete=status.complete)
+                for text in dict.fromkeys(request.search)
+            ),
+        ]
+        places = [*path_places(request, named, scope, sources), *(p for found in findings for p in found.places)]
+        places.sort(key=lambda place: place.position)
+        if cursor:
+            return self._paged(request, named, scope, sources, cursor.resume(places, sources), [], bundle)
+        code = [found for found in finder.definitions if found.symbol.kind != "section"][:_MOST_IMPACTS]
+        impacts = tuple(reach_of(index, self._graph, found, "requested_symbol") for found in code)
+        bundle = replace(bundle, impacts=impacts, head=impacts_text(impacts, request.budget_bytes // 25))
+        return self._paged(request, named, scope, sources, places, findings, bundle)
+
+    def _paged(
+        self,
+        request: BundleRequest,
+        named: NamedPaths,
+        scope: Scope,
+        sources: Sources,
+        places: list[Place],
+        findings: list[Finding],
+        bundle: Bundle,
+    ) -> Bundle:
+        warnings, findings = _within(request.budget_bytes // 3, list(bundle.warnings), findings)
+        lines = [*warnings, *(found.summary(all_shown=False) for found in findings)]
+        room = request.budget_bytes - sum(size_of(line) + 1 for line in lines) - size_of(bundle.head)
+        page, left = _fill(sources, request, places, room)
+        summary = (found.summary(all_shown=all(place.subject != found.subject for place in left)) for found in findings)
+        bundle = replace(bundle, warnings=tuple(warnings), summary=tuple(summary), regions=tuple(page.regions()))
+        only_long_files_left = all(place.tier is Tier.REMAINDER and place.last == END for place in left)
+        if request.task and only_long_files_left and (left or not _only_files(request, named)):
+            long_files = [place.path for place in places if left and place.last == END]
+            if ranking := self._ranker.rank(request.task, scope, long_files):
+                if left:
+                    page, _ = _fill(sources, request, [p for p in places if p.tier < Tier.REMAINDER], room)
+                page.limit = room
+                return add_ranked(self._index, self._graph, request, ranking, page, bundle, whole=bool(left))
+        if left:
+            cursor = Cursor.at(left[0], sources)
+            return replace(
+                bundle, continuation=after_places(request, left, cursor, room - page.size, stuck=not page.size)
+            )
+        if page.size or bundle.summary or not (request.cursor or request.task):
+            return bundle
+        return replace(bundle, summary=("Nothing is left after this cursor." if request.cursor else _NO_MATCH,))
+
+    def _outline(self, request: BundleRequest, named: NamedPaths, scope: Scope, bundle: Bundle) -> Bundle:
+        index = self._index
+        paths = [found.path for name in request.symbols for found in index.find_symbols(name, every_scope=True)]
+        paths += [p for text in request.search for p in index.files_with_text(text, Literal(text).needle)]
+        if request.task and (ranking := self._ranker.rank(request.task, scope, named.single_files)):
+            paths += list(ranking.files)[:_OUTLINED_FILES]
+        if not (request.task or request.symbols or request.search):
+            paths = sorted(index.paths() if scope.within is None else scope.within)
+        room = request.budget_bytes - sum(size_of(line) + 1 for line in bundle.warnings)
+        return replace(
+            bundle, head=outline_text(index, list(filter(scope.allows, dict.fromkeys(paths))), named.ranges, room)
+        )
 
 
 def _only_files(request: BundleRequest, named: NamedPaths) -> bool:
@@ -81,23 +140,16 @@ def _freshen(
     index.include(named.single_files)
     if _only_files(request, named) and not (request.symbols or request.module):
         return IndexStatus(len(index.catalog.indexed), 0, index.revision)
-    return index.refresh(seconds, progress)
+    started, status = monotonic(), index.refresh(seconds, progress)
+    if request.task and status.complete:
+        index.history.refresh(None if seconds is None else max(0.0, started + seconds - monotonic()))
+    return status
 
 
 def _index_warning(status: IndexStatus) -> list[str]:
     if status.complete:
         return []
     return [f"The index is still being built: this covers {status.files} files, {status.pending} are to do. Ask again."]
-
-
-def _findings(
-    index: Index, graph: Graph, request: BundleRequest, scope: Scope, sources: Sources, complete: bool
-) -> list[Finding]:
-    finder = SymbolFinder(index, graph, sources, scope, int(request.budget_bytes * 0.85) - 400, complete)
-    return [
-        *map(finder.find, dict.fromkeys(request.symbols)),
-        *(find_literal(index, sources, scope, text, complete=complete) for text in dict.fromkeys(request.search)),
-    ]
 
 
 def _within(room: int, warnings: list[str], findings: list[Finding]) -> tuple[list[str], list[Finding]]:
@@ -125,16 +177,3 @@ def _fill(sources: Sources, request: BundleRequest, places: list[Place], room: i
             return page, []
     page = Page(sources, request, room - reserve_for(request, places))
     return page, fill_in_order(page, places, 0)
-
-
-def _add_ranked(
-    index: Index, request: BundleRequest, scope: Scope, page: Page, room: int, long_files: list[str]
-) -> Continuation:
-    """`long_files` were asked for by name and do not fit whole, so no part of them is filler."""
-    from weline_py.retrieval.ranking.ranker import rank
-
-    beside_names = bool(page.size and (request.symbols or request.search)) and not long_files
-    page.limit = min(room - max(200, room // 32), page.size + room // 10 if beside_names else room)
-    pieces = pieces_of(page, rank(index, request.task, scope, long_files).chunks)
-    left = pack(page, pieces, 0 if long_files else _LEAST_CHANCE_BESIDE_NAMES if beside_names else _LEAST_CHANCE)
-    return after_pieces(request, left, room - page.size)

@@ -11,7 +11,9 @@ from weline_py.retrieval.places import END, Place, counted, listed
 from weline_py.retrieval.request import DEFAULT_TOKENS, MOST_TOKENS, BundleRequest, size_of
 
 _HEADING = "\n## Not shown\n"
+_MORE = "\n## Less likely places\n"
 _MOST_PATHS = 50
+_REGION_HEADING_BYTES = 50
 _PLACES_PER_FILE = 8
 _TASK_CHARACTERS = 300
 
@@ -56,18 +58,30 @@ def after_places(request: BundleRequest, left: list[Place], cursor: Cursor, room
 def after_pieces(request: BundleRequest, left: list[Piece], room: int) -> Continuation:
     """The next best places, as many as one more answer holds and `room` can name."""
     chosen: dict[str, list[tuple[int, int]]] = {}
-    continuation = Continuation()
-    bytes_left = request.budget_bytes * 0.88
+    entries: dict[str, str] = {}
+    bytes_left = request.budget_bytes * 0.95
+    room -= size_of(_MORE + _next_line({"paths": [], **_carried(request)}))
     for piece in left:
-        bytes_left -= piece.size + (0 if piece.path in chosen else len(piece.path))
-        chosen[piece.path] = _joined([*chosen.get(piece.path, ()), (piece.first, piece.last)])
-        paths = tuple(f"{path}:{','.join(f'{a}-{b}' for a, b in spans)}" for path, spans in chosen.items())
-        arguments: dict[str, object] = {"paths": list(paths), **_carried(request)}
-        text = f"{_HEADING}Less likely places.\n{_next_line(arguments)}"
-        if size_of(text) > room or (bytes_left < 0 and continuation.text) or len(paths) > _MOST_PATHS:
-            break
-        continuation = Continuation("less likely places did not fit", arguments, paths, text)
-    return continuation
+        spans = _joined([*chosen.get(piece.path, ()), (piece.first, piece.last)])
+        entry = f"{piece.path}:{','.join(f'{first}-{last}' for first, last in spans)}"
+        longer = _size_in_list(entry) - _size_in_list(entries.get(piece.path))
+        cost = piece.size + _REGION_HEADING_BYTES + (0 if piece.path in chosen else len(piece.path) + 24)
+        if (
+            longer <= room
+            and (cost <= bytes_left or not chosen)
+            and (len(chosen) < _MOST_PATHS or piece.path in chosen)
+        ):
+            chosen[piece.path], entries[piece.path] = spans, entry
+            room, bytes_left = room - longer, bytes_left - cost
+    if not entries:
+        return Continuation()
+    arguments: dict[str, object] = {"paths": list(entries.values()), **_carried(request)}
+    text = _MORE + _next_line(arguments)
+    return Continuation("less likely places did not fit", arguments, tuple(entries.values()), text)
+
+
+def _size_in_list(entry: str | None) -> int:
+    return size_of(json.dumps(entry, ensure_ascii=False)) + 2 if entry else 0
 
 
 def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,20 +1,16 @@
-"""Spend what is left of the budget on the ranked chunks that are likeliest for their size."""
+"""Spend what is left of the budget on the ranked pieces that are likeliest for their size."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from weline_py.regions import Source
 from weline_py.retrieval.page import Page
 from weline_py.retrieval.places import Place, Tier
 
 if TYPE_CHECKING:
-    from weline_py.retrieval.ranking.ranker import RankedChunk
+    from weline_py.retrieval.ranking.ranker import Ranking
 
-_HEADING_BYTES = 60
-_WHOLE_FUNCTION_BYTES = 2400
-_SMALLEST_ROOM = 120
-_MOST_MISSES = 12
+_SMALLEST_ROOM = 150
+_MOST_MISSES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,54 +22,48 @@ class Piece:
     last: int
     size: int
     chance: float
-
-    @property
-    def worth(self) -> float:
-        return self.chance / (self.size + _HEADING_BYTES)
+    chunk: int  # Its likeliest, as the ranking numbers them.
 
 
-def pieces_of(page: Page, chunks: "list[RankedChunk]") -> list[Piece]:
-    """The best for its size first."""
-    by_file: defaultdict[str, list[RankedChunk]] = defaultdict(list)
-    for chunk in chunks:
-        by_file[chunk.path].append(chunk)
-    pieces = [
-        piece
-        for path, own in by_file.items()
-        if (source := page.sources.get(path))
-        for piece in _file_pieces(source, own, min(_WHOLE_FUNCTION_BYTES, page.limit // 6))
+def ranked_pieces(ranking: "Ranking", room: int) -> list[Piece]:
+    from weline_py.retrieval.ranking.pieces import pieces_of
+
+    shortlist, chances = ranking.shortlist, ranking.chances
+    starts, ends, sizes, summed = pieces_of(shortlist, chances, room)
+    places = shortlist.file_of[starts], shortlist.chunk["first"][starts], shortlist.chunk["last"][ends - 1]
+    rows = zip(*(column.tolist() for column in (*places, sizes, summed, starts, ends)), strict=True)
+    return [
+        Piece(
+            ranking.paths[file],
+            first,
+            last,
+            size,
+            chance,
+            start + (int(chances[start:end].argmax()) if end - start > 1 else 0),
+        )
+        for file, first, last, size, chance, start, end in rows
     ]
-    return sorted(pieces, key=lambda piece: -piece.worth)
 
 
-def _file_pieces(source: Source, chunks: "list[RankedChunk]", whole_bytes: int) -> list[Piece]:
-    inner_lines = {
-        line
-        for symbol in source.outline.symbols
-        if symbol.kind in ("function", "method") and symbol.end_byte - symbol.start_byte <= whole_bytes
-        for line in range(symbol.start_line + 1, symbol.end_line + 1)
-    }
-    pieces: list[Piece] = []
-    for chunk in chunks:
-        first, last, chance = chunk.first, min(chunk.last, source.line_count), chunk.chance
-        if first > last:
-            break
-        if pieces and first in inner_lines:
-            before = pieces.pop()
-            first, chance = before.first, before.chance + chance
-        pieces.append(Piece(source.path, first, last, source.line_starts[last] - source.line_starts[first - 1], chance))
-    return pieces
-
-
-def pack(page: Page, pieces: list[Piece], least_chance: float) -> list[Piece]:
-    """Returns the pieces that were worth showing and did not fit."""
+def pack(page: Page, pieces: list[Piece], least_chance: float) -> tuple[list[Piece], list[Piece]]:
+    """The pieces that are shown, and those that were worth showing and did not fit."""
+    shown: list[Piece] = []
     left: list[Piece] = []
+    misses = 0
     for piece in pieces:
-        if piece.chance < least_chance or page.shows(piece.path, piece.first, piece.last):
-            continue
-        source = page.sources.get(piece.path)
-        place = Place(Tier.RANKED, piece.path, piece.first, piece.last)
-        has_room = page.room >= _SMALLEST_ROOM and len(left) < _MOST_MISSES
-        if not (source and has_room and page.add(source, place, piece.first, piece.last)):
-            left.append(piece)
-    return left
+        if page.shows(piece.path, piece.first, piece.last):
+            shown.append(piece)
+        elif piece.chance >= least_chance:
+            may_fit = page.room >= max(_SMALLEST_ROOM, piece.size) and misses < _MOST_MISSES
+            is_added = may_fit and _add(page, piece)
+            misses += may_fit and not is_added and not page.is_file_full(piece.path)
+            (shown if is_added else left).append(piece)
+    return shown, left
+
+
+def _add(page: Page, piece: Piece) -> bool:
+    source = page.sources.get(piece.path)
+    if source is None or piece.first > source.line_count:
+        return False
+    last = min(piece.last, source.line_count)
+    return page.add(source, Place(Tier.RANKED, piece.path, piece.first, last), piece.first, last)

@@ -22,6 +22,8 @@ class BundleRequest:
     max_chunks_per_file: int | None = None
     token_budget: int = DEFAULT_TOKENS
     cursor: str = ""
+    outline: bool = False
+    explain: bool = False
     repository: str = ""  # As the caller gave it, for the next call.
     reserved_bytes: int = 0  # What the caller will add to the text.
 

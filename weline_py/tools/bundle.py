@@ -3,15 +3,14 @@
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
-from weline_py.retrieval.request import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS, BundleRequest, size_of
+from weline_py.retrieval.request import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS, BundleRequest
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.workspace.roles import KINDS, FileKind
 
 if TYPE_CHECKING:
-    from weline_py.retrieval.bundle import Bundle
-    from weline_py.tools.project import Project
     from weline_py.tools.toolbox import Toolbox
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
@@ -32,6 +31,7 @@ class BundleArguments(InRepository):
     token_budget: int = Field(
         DEFAULT_TOKENS, ge=FEWEST_TOKENS, le=MOST_TOKENS, description="256 to 24000. Default 8000."
     )
+    outline: bool = Field(False, description="Only signatures and their lines: a map of `paths`, or of everything.")
     cursor: str = Field("", max_length=4100, description="From a Next line.")
     kinds: ListOf[FileKind] = Field([])
     module: str = Field("", max_length=500)
@@ -39,11 +39,12 @@ class BundleArguments(InRepository):
     max_chunks_per_file: int | None = Field(None, ge=1)
     include_docs: bool = True
     include_skills: bool = True
+    explain: SkipJsonSchema[bool] = False
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
-        if not (self.task.strip() or self.symbols or self.search or self.paths):
-            raise ValueError("Give at least one of task, symbols, search and paths.")
+        if not (self.task.strip() or self.symbols or self.search or self.paths or self.outline):
+            raise ValueError("Give at least one of task, symbols, search, paths and outline.")
         if not self.wanted_kinds():
             raise ValueError("kinds asks only for what include_docs or include_skills leaves out. Drop one of them.")
         return self
@@ -65,58 +66,34 @@ class BundleArguments(InRepository):
             max_chunks_per_file=self.max_chunks_per_file,
             token_budget=self.token_budget,
             cursor=self.cursor,
+            outline=self.outline,
+            explain=self.explain,
             repository=self.repository,
             reserved_bytes=reserved_bytes,
         )
 
 
 def get_edit_bundle(toolbox: "Toolbox", caller: Caller, arguments: BundleArguments) -> Answer:
-    from weline_py.retrieval.assembly import make_bundle
-
     project = toolbox.project(arguments, caller)
     request = arguments.request(caller.reserved_bytes)
     wait = toolbox.wait_for(caller)
     unsettled = project.editor.unsettled()
     warnings = ["An interrupted edit may have left files half changed. Call get_edit_status."] if unsettled else []
-    bundle = make_bundle(
-        project.index, project.graph, request, wait_seconds=wait, progress=caller.progress, warnings=warnings
-    )
-    return Answer(bundle.text, lambda: _structured(project, request, bundle))
+    bundle = project.retriever.bundle(request, wait_seconds=wait, progress=caller.progress, warnings=warnings)
 
+    def structured() -> dict[str, Any]:
+        from weline_py.tools.bundle_fields import bundle_fields
 
-def _structured(project: "Project", request: BundleRequest, bundle: "Bundle") -> dict[str, Any]:
-    from weline_py.regions import guard_of
-    from weline_py.tools.receipts import new_id
-    from weline_py.workspace.modules import module_of
+        return bundle_fields(project, request, bundle)
 
-    modules = {path: module_of(path, project.index.has).name for path in {region.path for region in bundle.regions}}
-    continuation = bundle.continuation
-    used_tokens = -(-(size_of(bundle.text) + request.reserved_bytes) // 4)
-    return {
-        "query_id": new_id("query"),
-        "project_id": project.workspace.project_id,
-        "index_revision": bundle.status.revision,
-        "freshness": "current" if bundle.status.complete else "building",
-        "task_digest": "sha256:" + guard_of(request.task.encode("utf-8", "replace")),
-        "summary": list(bundle.summary),
-        "warnings": list(bundle.warnings),
-        "region_count": len(bundle.regions),
-        "regions": [region.structured() | {"module": modules[region.path]} for region in bundle.regions],
-        "continuation": {
-            "needed": bool(continuation.arguments),
-            "reason": continuation.reason,
-            "next": continuation.arguments or None,
-            "next_path_batches": [list(continuation.paths)] if continuation.paths else [],
-        },
-        "budget": {"requested_tokens": request.token_budget, "estimated_used_tokens": used_tokens},
-    }
+    return Answer(bundle.text, structured)
 
 
 GET_EDIT_BUNDLE = Tool(
     "get_edit_bundle",
     "Get all the code that a task needs in one call, in place of grep, find and reading files. Give the task in "
     "words, or exact symbols, search strings or paths; they combine. The code is verbatim and current, with the "
-    "file= and digest= guards that apply_compact_edit takes. What did not fit is fetched by the Next call at the end.",
+    "file= and digest= guards that apply_compact_edit takes. What did not fit is fetched by the call in the Next line.",
     BundleArguments,
     get_edit_bundle,
     read_only=True,

@@ -22,7 +22,10 @@ def index_project(toolbox: "Toolbox", caller: Caller, arguments: IndexArguments)
     project = toolbox.project(arguments, caller)
     if arguments.mode == "full":
         project.index.start_anew()
-    return index_report(project, project.index.refresh(toolbox.wait_for(caller), caller.progress))
+    status = project.index.refresh(toolbox.wait_for(caller), caller.progress)
+    if status.complete:
+        project.index.history.refresh(toolbox.wait_for(caller))
+    return index_report(project, status)
 
 
 def index_report(project: "Project", status: "IndexStatus") -> Answer:

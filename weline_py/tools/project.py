@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from weline_py.config import Settings
 from weline_py.graph import Graph
 from weline_py.index import Index
+from weline_py.retrieval.assembly import Retriever
 from weline_py.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Project:
         self.settings = settings
         self.index = Index(workspace, settings)
         self.graph = Graph(self.index)
+        self.retriever = Retriever(self.index, self.graph)
 
     @cached_property
     def editor(self) -> "Editor":

@@ -15,7 +15,7 @@ INSTRUCTIONS = (
     "or none.\n"
     "Give get_edit_bundle the user's request as task. Add symbols for every use of a name, search for every "
     "occurrence of a text, and paths to read files or lines. What it shows is current, so do not read it again. "
-    "If it ends in a Next line and you need more, make that call. A failed edit wrote nothing and shows the current "
+    "If it has a Next line and you need more, make that call. A failed edit wrote nothing and shows the current "
     "code: correct the plan and send it again. Run tests with your own shell."
 )
 TOOLS: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT, HEALTH)

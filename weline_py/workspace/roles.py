@@ -23,6 +23,25 @@ _CONFIG = re.compile(
     r"|(?:^|/)(?:\.[^/]+|[\w.]*Dockerfile[\w.]*|Makefile|Gemfile|CMakeLists\.txt|go\.mod|MANIFEST\.in"
     r"|(?:requirements|constraints)[\w.-]*\.txt|[\w.-]+\.config\.[cm]?[jt]s)$"
 )
+_AUXILIARY = re.compile(
+    r"(?:^|/)(?:[\w-]*(?:example|sample|demo|bench|fixture|playground|fuzz)[\w-]*|docs?|scripts|contrib|deps)/",
+    re.IGNORECASE,
+)
+_ROLES = {
+    role: re.compile(pattern, re.IGNORECASE)
+    for role, pattern in {
+        "migration": r"(?:^|/)migrat(?:e|ions?)/",
+        "view": r"(?:^|/)(?:views?|templates?|components|pages|layouts?|widgets)/"
+        r"|\.(?:vue|svelte|[jt]sx|p?html|s?css)$",
+        "entry point": r"(?:^|/)(?:controllers?|commands?|handlers?|routes?|cmd|bin|cli|console|api)/"
+        r"|(?:controller|handler|command|/(?:__)?main(?:__)?|/(?:cli|app|server|views|urls|routes))\.\w+$",
+        "contract": r"(?:^|/)(?:contracts?|interfaces?|include)/|(?:interface|contract|/types)\.\w+$"
+        r"|\.(?:h|hpp|pyi|proto|d\.ts)$",
+        "model": r"(?:^|/)(?:models?|entit(?:y|ies)|schemas?)(?:/|\.\w+$)|(?:model|entity)\.\w+$",
+        "service": r"(?:^|/)(?:services?|providers?|repositories)/|(?:service|provider|manager|repository)\.\w+$",
+        "config": r"(?:^|/)(?:config|conf|etc|settings)(?:/|\.\w+$)",
+    }.items()
+}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -40,3 +59,17 @@ def kind_of(path: str) -> FileKind:
 
 def is_test(path: str) -> bool:
     return kind_of(path) == "test"
+
+
+def is_auxiliary(path: str) -> bool:
+    """Code that is not the product itself: examples, benchmarks, scripts."""
+    return bool(_AUXILIARY.search(path))
+
+
+def role_of(path: str) -> str:
+    """A finer name for a file of code; for any other file, its kind."""
+    if (kind := kind_of(path)) != "code":
+        return kind
+    if is_auxiliary(path):
+        return "example or script"
+    return next((role for role, pattern in _ROLES.items() if pattern.search(f"/{path}")), "code")

@@ -39,6 +39,11 @@ class Workspace:
         """The commit that is checked out; None before the first one."""
         return try_git(self.root, "rev-parse", "--quiet", "--verify", "HEAD").stdout.decode().strip() or None
 
+    def head_stamp(self) -> tuple[int, ...]:
+        """Differs after a commit, a checkout or a reset, and costs no call of git."""
+        marks = (self.git_dir / name for name in ("HEAD", "logs/HEAD", "index", "reftable/tables.list"))
+        return tuple(os.stat(mark).st_ctime_ns if os.path.exists(mark) else 0 for mark in marks)
+
     def hooks_dir(self) -> Path:
         """Where git looks for hooks now. `core.hooksPath` can put that inside the work tree."""
         answer = try_git(self.root, "rev-parse", "--git-path", "hooks").stdout

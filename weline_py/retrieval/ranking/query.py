@@ -1,6 +1,7 @@
 """A task's terms, weighed against one index, with the chunks that hold each."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import log
 
 import numpy as np
@@ -50,6 +51,13 @@ class Query:
         chosen = sorted(weights, key=lambda term: -weights[term] - min(len(term), 12) / 40)[:_MOST_TERMS]
         found = (self._term(term, weights.get(term, 0.8)) for term in [*chosen, *sorted(task.joined - weights.keys())])
         self.terms = [term for term in found if term]
+        self.weights = {term: weights[term] for term in chosen}  # Also those that no file holds.
+        held = {term.text for term in self.terms}
+        self.title_pairs = list(pairwise(term for term in task.title if term in held))
+
+    def column(self, field: str) -> Floats:
+        """One field of each term."""
+        return np.array([getattr(term, field) for term in self.terms], np.float64)
 
     def zeros(self) -> Floats:
         return np.zeros(len(self.sizes))
@@ -61,7 +69,7 @@ class Query:
         return rows[: np.searchsorted(rows, len(self.sizes) << (CHUNK_BITS if table == "words" else 0))]
 
     def idf(self, holders: float) -> float:
-        return _idf(holders, self.file_count)
+        return inverse_frequency(holders, self.file_count)
 
     def _weight(self, term: str) -> float:
         task = self.task
@@ -75,7 +83,7 @@ class Query:
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         files, counts = owners[firsts], np.diff(firsts, append=len(rows))
         share_read = (files[-1] + 1) / len(self.sizes) if len(rows) == _MOST_ROWS else 1.0
-        idfs = _idf(len(rows) / share_read, self._chunk_total), self.idf(len(files) / share_read)
+        idfs = inverse_frequency(len(rows) / share_read, self._chunk_total), self.idf(len(files) / share_read)
         in_title = float(text in self.task.title or (text in self.task.joined and not self.task.prose))
         in_prose = max(in_title, _saturated(self.task.prose[text]))
         kept = 0 if len(rows) == _MOST_ROWS else None
@@ -86,7 +94,7 @@ def _saturated(count: int) -> float:
     return 2 * count / (count + 1.5)
 
 
-def _idf(holders: float, total: int) -> float:
+def inverse_frequency(holders: float, total: int) -> float:
     return log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
@@ -94,3 +102,8 @@ def scaled(values: Floats) -> Floats:
     """As a share of the best, so that a signal means the same for any task and repository."""
     best = values.max(initial=0)
     return values / best if best > 0 else values
+
+
+def log_ranks(values: Floats) -> Floats:
+    """0 for the best. Equal values share the last of their ranks."""
+    return np.log(len(values) - np.searchsorted(np.sort(values), values))

@@ -40,6 +40,14 @@ _FRAMES = (
 )
 _QUOTED = re.compile(r'"([^"\n]{12,200})"|`([^`\n]{8,200})`|(?<!\w)\'([^\'\n]{12,200})\'|[“「]([^”」\n]{4,200})[”」]')
 _ERROR_MESSAGE = re.compile(r"(?:Error|Exception|Warning|panic|error)\w*: ([^\n]{12,200})")
+_TOPICS = {
+    "test": r"\b(?:tests?|testing|specs?|flaky|coverage|fixtures?|e2e)\b|测试|单测",
+    "doc": r"\b(?:docs?|document\w*|readme|guides?|tutorials?|changelog|manual|man page)\b|文档|说明",
+    "config": r"\b(?:ci|config\w*|workflows?|build|chore|deps|dependenc\w+|ya?ml|toml|docker\w*|makefile|actions)\b"
+    r"|配置|依赖",
+    "feature": r"\b(?:feat|add(?:s|ed)?|support|allow|implement|introduce|new|expose)\b|新增|添加|增加|支持",
+}
+_TOPIC_PATTERNS = {topic: re.compile(pattern, re.IGNORECASE | re.ASCII) for topic, pattern in _TOPICS.items()}
 
 
 class Frame(NamedTuple):
@@ -60,6 +68,7 @@ class Task:
     paths: tuple[str, ...]  # Dotted modules too, with `/`.
     frames: tuple[Frame, ...]
     phrases: tuple[bytes, ...]  # Text that may stand in the code, to the letter.
+    about: dict[str, float]  # How surely it is about a "test", a "doc", "config" or a new "feature".
 
     @classmethod
     def parse(cls, written: str) -> "Task":
@@ -79,7 +88,15 @@ class Task:
             tuple(dict.fromkeys(paths))[:_MOST_NAMES],
             _frames(text),
             _phrases(text, code),
+            _about(title),
         )
+
+
+def _about(title: str) -> dict[str, float]:
+    """A word counts most at the start, as in "docs: ..." or "Add tests for ..."."""
+    found = {topic: match for topic, pattern in _TOPIC_PATTERNS.items() if (match := pattern.search(title))}
+    before = {topic: len(re.findall(r"\w+", title[: match.start()])) for topic, match in found.items()}
+    return {topic: 1.0 if words == 0 else 0.7 if words < 3 else 0.4 for topic, words in before.items()}
 
 
 def _split_body(body: str) -> tuple[str, str]:

@@ -1,44 +1,115 @@
-"""Signal: the task's terms against the hashed sparse vector of each chunk of the shortlisted files."""
+"""Signal: the task's terms against the hashed sparse vector of each chunk."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from weline_py.index.chunks import Chunks
-from weline_py.index.terms import term_hash
-from weline_py.retrieval.ranking.query import Floats, Ints, Query
+from weline_py.index.terms import term_hash, text_terms, whole_terms
+from weline_py.retrieval.ranking.query import Floats, Ints, Query, Signals, scaled
+from weline_py.retrieval.ranking.shortlist import Shortlist
 
 _TYPICAL_TERMS = 60
+_BUCKETS = 1 << 16
+# Words that tell logic from prose and from declarations, in most languages.
+_PROBES = {"branches": "if elif else case", "returns": "return", "prose": "the a of param", "raises": "raise throw err"}
+_PROBE_TERMS = [text_terms(words) for words in _PROBES.values()]
 
 
-class ChunkMatrix:
-    """`counts[chunk, term]`, for the chunks of all the files in turn."""
+class Vectors:
+    """An entry is one term of one chunk."""
 
-    def __init__(self, query: Query, files: Sequence[Chunks]) -> None:
-        self._terms = query.terms
-        per_file = np.array([len(chunks) for chunks in files], np.int64)
-        self.file_starts: Ints = np.cumsum(per_file) - per_file
-        self.file_of: Ints = np.repeat(np.arange(len(files)), per_file)
-        hashes = np.frombuffer(b"".join(chunks.hashes for chunks in files), np.uint32)
-        counts = np.frombuffer(b"".join(chunks.counts for chunks in files), np.uint8)
-        widths: Ints = np.concatenate([np.diff(np.array(chunks.starts, np.int64)) for chunks in files])
-        owners = np.repeat(np.arange(len(widths)), widths)
-        self.lengths: Floats = np.bincount(owners, counts, len(widths)).astype(np.float64)
-        self.counts: Floats = np.zeros((len(widths), len(self._terms)))
-        wanted = np.array([term_hash(term.text) for term in self._terms], np.uint32)
-        # A table of the hashes' low bits rules out nearly every entry at once.
-        sieve = np.zeros(1 << 16, np.bool_)
-        sieve[wanted & 0xFFFF] = True
-        likely = np.flatnonzero(sieve[hashes & 0xFFFF])
-        entries, columns = np.nonzero(hashes[likely, None] == wanted)
-        self.counts[owners[likely[entries]], columns] = counts[likely[entries]]
+    def __init__(self, files: Sequence[Chunks]) -> None:
+        self._hashes = np.frombuffer(b"".join(chunks.hashes for chunks in files), np.uint32)
+        self._counts = np.frombuffer(b"".join(chunks.counts for chunks in files), np.uint8)
+        self._buckets = self._hashes.astype(np.uint16)
+        self.widths: Ints = np.concatenate([np.diff(np.array(chunks.starts, np.int64)) for chunks in files])
+        self._ends = np.cumsum(self.widths)
+        self.lengths = self._by_chunk(self._counts.astype(np.float32))
 
-    def weights(self, field: str) -> Floats:
-        return np.array([getattr(term, field) for term in self._terms])
+    def counts(self, terms: Sequence[str]) -> Floats:
+        """By chunk and term."""
+        entries, columns = find_terms(self._hashes, terms)
+        counts = np.zeros((len(self.widths), len(terms)))
+        counts[np.searchsorted(self._ends, entries, "right"), columns] = self._counts[entries]
+        return counts
 
-    def saturated(self) -> Floats:
-        length = 0.6 + 0.4 * self.lengths / _TYPICAL_TERMS
-        return self.counts / (self.counts + length[:, None])
+    def likeness(self, chunks: Ints, weights: Floats) -> Floats:
+        """How much each chunk shares the rare terms of these, each of which leaves itself out."""
+        holders = np.bincount(self._buckets, minlength=_BUCKETS)
+        table, own = np.zeros(_BUCKETS, np.float32), np.zeros(len(self.widths))
+        for chunk, weight in zip(chunks, weights, strict=True):
+            buckets = self._buckets[self._ends[chunk] - self.widths[chunk] : self._ends[chunk]]
+            worth = weight * np.log(len(self.widths) / holders[buckets] + 1) ** 2 / np.sqrt(holders[buckets])
+            worth /= np.sqrt(len(buckets) + 5)
+            table[buckets] += worth
+            own[chunk] = worth.sum()
+        shared: Floats = (self._by_chunk(table[self._buckets]) - own).clip(min=0) / np.sqrt(self.widths + 5)
+        return np.log1p(shared)
 
-    def bm25(self, weight: str = "weight") -> Floats:
-        return self.saturated() @ (self.weights(weight) * self.weights("chunk_idf"))
+    def _by_chunk(self, values: np.ndarray) -> Floats:
+        sums: Floats = np.add.reduceat(np.append(values, values.dtype.type(0)), self._ends - self.widths) * (
+            self.widths > 0
+        )
+        return sums.astype(np.float64)
+
+
+def find_terms(hashes: np.ndarray, terms: Sequence[str]) -> tuple[Ints, Ints]:
+    """The positions in `hashes` of any of the terms, and which term each is."""
+    wanted = np.array([term_hash(term) for term in terms], np.uint32)
+    # A table of the hashes' low bits rules out nearly every entry at once.
+    sieve = np.zeros(_BUCKETS, np.bool_)
+    sieve[wanted.astype(np.uint16)] = True
+    likely = np.flatnonzero(sieve[hashes.astype(np.uint16)])
+    entries, columns = np.nonzero(hashes[likely, None] == wanted)
+    return likely[entries], columns
+
+
+def vector_signals(query: Query, shortlist: Shortlist, vectors: Vectors) -> Signals:
+    terms = [term.text for term in query.terms]
+    every = vectors.counts([*terms, *(term for probe in _PROBE_TERMS for term in probe)])
+    counts = every[:, : len(terms)]
+    present = (counts > 0) * 1.0
+    saturated = counts / (counts + (0.6 + 0.4 * vectors.lengths / _TYPICAL_TERMS)[:, None])
+    idf, weight = query.column("chunk_idf"), query.column("weight")
+    title, prose = idf * query.column("title_weight"), idf * query.column("prose_weight")
+    as_names = {whole: sure for name, sure in query.task.names.items() if sure >= 0.35 for whole in whole_terms(name)}
+    exact = idf * np.array([as_names.get(term, 0.0) for term in terms])
+    # A word that fills a file tells nothing of where in it to look.
+    holders = np.add.reduceat(present, shortlist.file_starts)
+    local_idf = np.log1p(np.bincount(shortlist.file_of)[:, None] / (holders + 0.5))[shortlist.file_of]
+    local = (saturated * local_idf) @ (weight * np.sqrt(idf))
+    in_run = np.maximum.reduceat(present, shortlist.run_starts)
+    bm25, bm25_title = scaled(saturated @ (idf * weight)), scaled(saturated @ title)
+    run_held = (in_run @ (idf * weight))[shortlist.run_of]
+    run_title = (in_run @ title)[shortlist.run_of] / max(1e-9, title.sum())
+    neighbours = [terms.index(a) for a, b in query.title_pairs], [terms.index(b) for a, b in query.title_pairs]
+    signals = {
+        "vector.bm25": bm25,
+        "vector.title": bm25_title,
+        "vector.prose": scaled(saturated @ prose),
+        "vector.identifiers": scaled(saturated @ exact),
+        "vector.run_identifiers": scaled(in_run @ exact)[shortlist.run_of],
+        "vector.title_held": present @ title / max(1e-9, title.sum()),
+        "vector.title_pairs": scaled(
+            (present[:, neighbours[0]] * present[:, neighbours[1]]) @ (idf[neighbours[0]] + idf[neighbours[1]])
+        ),
+        "vector.rarest": scaled((present * (idf * weight)).max(axis=1, initial=0)),
+        "vector.in_file": shortlist.within_file(bm25),
+        "vector.local": shortlist.within_file(local),
+        "vector.local_rank": shortlist.rank_in_file(local),
+        "vector.local_run": shortlist.within_file(shortlist.run_best(local)),
+        "vector.run_best": shortlist.run_best(bm25),
+        "vector.run_held": scaled(run_held),
+        "vector.run_held_in_file": shortlist.within_file(run_held),
+        "vector.run_title": run_title,
+        "vector.before": shortlist.neighbour(bm25, -1),
+        "vector.after": shortlist.neighbour(bm25, 1),
+        "vector.file_best": shortlist.file_best(bm25),
+        "vector.file_best_title": shortlist.file_best(run_title),
+        "vector.file_matching": np.log1p(np.bincount(shortlist.file_of, bm25**2))[shortlist.file_of],
+        "shape.terms": np.log1p(vectors.widths),
+    }
+    edges = np.cumsum([len(terms), *map(len, _PROBE_TERMS)])[:-1]
+    probes = np.log1p(np.add.reduceat(every, edges, axis=1))
+    return signals | {f"shape.{name}": probes[:, at] for at, name in enumerate(_PROBES)}

@@ -1,0 +1,76 @@
+"""The latest commits that lead to HEAD: what each says, and which files it changed."""
+
+import os
+import threading
+from concurrent.futures import Future, wait
+
+from weline_py.index.background import in_background
+from weline_py.index.database import Database
+from weline_py.index.terms import text_terms
+from weline_py.storage import exclusive
+from weline_py.workspace import Workspace
+from weline_py.workspace.commits import Commit, latest_commits, read_commits
+
+_MOST_FILES = 40  # A commit of more says little about any of them.
+_SUBJECT_CHARACTERS = 200
+_COMMITS_PER_TRANSACTION = 1000
+
+
+class History:
+    """It only informs ranking, so a commit that git cannot read is left out."""
+
+    def __init__(self, workspace: Workspace, database: Database, most: int) -> None:
+        self._workspace = workspace
+        self._database = database
+        self._most = most
+        self._lock = threading.Lock()
+        self._seen: object = None
+        self._update: Future[None] | None = None
+        self.closing = threading.Event()
+
+    @property
+    def version(self) -> object:
+        """Differs after any change to what is stored."""
+        return self._database.generation, self._database.meta("history")
+
+    def refresh(self, seconds: float | None) -> None:
+        """After `seconds`, the work goes on in the background."""
+        with self._lock:
+            mark = (self._database.generation, self._workspace.head_stamp())
+            if mark != self._seen and (self._update is None or self._update.done()):
+                self._seen, self._update = mark, in_background(self._bring_level)
+            update = self._update
+        if update and wait([update], seconds).done:
+            self._update = None
+            update.result()
+
+    def commits(self) -> list[tuple[str, bytes]]:
+        """Newest first: the terms of its subject, and its paths with NULs between."""
+        return self._database.rows("SELECT terms, paths FROM commits WHERE paths != x'' ORDER BY age")
+
+    def _bring_level(self) -> None:
+        wanted = f"{self._workspace.head()} {self._most}"
+        with exclusive(self._database.path.with_name("history.lock")):
+            if self._database.meta("history") == wanted:
+                return
+            ages = {sha: age for age, sha in enumerate(latest_commits(self._workspace.root, self._most))}
+            stored = {sha for (sha,) in self._database.rows("SELECT sha FROM commits")}
+            missing = [sha for sha in ages if sha not in stored]
+            for start in range(0, len(missing), _COMMITS_PER_TRANSACTION):
+                commits = read_commits(self._workspace.root, missing[start : start + _COMMITS_PER_TRANSACTION])
+                if self.closing.is_set():
+                    return
+                with self._database.writing() as connection:
+                    rows = [(commit.sha, ages[commit.sha], *_stored(commit)) for commit in commits]
+                    connection.executemany("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?)", rows)
+            with self._database.writing() as connection:
+                connection.executemany("DELETE FROM commits WHERE sha = ?", [[sha] for sha in stored - ages.keys()])
+                connection.executemany(
+                    "UPDATE commits SET age = ? WHERE sha = ?", [(ages[s], s) for s in stored & ages.keys()]
+                )
+                connection.execute("INSERT OR REPLACE INTO meta VALUES ('history', ?)", [wanted])
+
+
+def _stored(commit: Commit) -> tuple[str, bytes]:
+    terms = " ".join(dict.fromkeys(text_terms(commit.subject[:_SUBJECT_CHARACTERS])))
+    return terms, os.fsencode("\0".join(commit.paths)) if len(commit.paths) <= _MOST_FILES else b""

@@ -1,0 +1,76 @@
+"""What a change to a symbol may reach, in a line."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from weline_py.graph import Graph, Impact
+from weline_py.index import Definition, Index
+from weline_py.retrieval.places import listed
+from weline_py.retrieval.request import size_of
+from weline_py.workspace.modules import module_of
+from weline_py.workspace.roles import is_test
+
+DEPTH = 3
+_LEAST_FILES = (("critical", 30), ("high", 10), ("medium", 4))
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    symbol: str
+    origin: str  # "requested_symbol" or "selected_region".
+    impact: Impact
+    modules: tuple[str, ...]
+
+    @property
+    def upstream_files(self) -> list[str]:
+        return list(dict.fromkeys(caller.path for caller in self.impact.callers if not is_test(caller.path)))
+
+    @property
+    def risk(self) -> str:
+        """A lower bound can prove a risk, but not its absence."""
+        count = len({*self.upstream_files, *(heir.path for heir in self.impact.subclasses)})
+        proven = next((level for level, least in _LEAST_FILES if count >= least), None)
+        return proven or ("unknown" if not self.impact.complete else "low" if count else "none")
+
+    def text(self, most: int) -> str:
+        impact = self.impact
+        groups = {
+            "callers" if depth == 1 else f"depth {depth}": _names(
+                caller.definition.symbol.qualified_name if caller.definition else caller.path
+                for caller in impact.callers
+                if caller.depth == depth and not is_test(caller.path)
+            )
+            for depth in range(1, DEPTH + 1)
+        }
+        groups["subclasses"] = _names(heir.symbol.qualified_name for heir in impact.subclasses)
+        groups["tests"] = list(impact.tests)
+        parts = [
+            f"{title} {listed(names, most if title != 'tests' else min(most, 2))}"
+            if most
+            else f"{title} ({len(names)})"
+            for title, names in groups.items()
+            if names
+        ]
+        doubt = "" if impact.complete else "; there may be more" if parts else ", but there may be some"
+        return f"Impact of {self.symbol}: {'; '.join(parts) or 'no caller found'}{doubt}.\n"
+
+
+def reach_of(index: Index, graph: Graph, definition: Definition, origin: str) -> Reach:
+    impact = graph.impact(definition, DEPTH)
+    folders = {caller.path.rpartition("/")[0]: caller.path for caller in impact.callers if not is_test(caller.path)}
+    modules = sorted({module_of(path, index.has).name for path in folders.values()})
+    return Reach(definition.symbol.qualified_name, origin, impact, tuple(modules))
+
+
+def impacts_text(reaches: Sequence[Reach], room: int) -> str:
+    """With as many names as fit."""
+    texts = (
+        "".join(reach.text(most) for reach in reaches[:count])
+        for count in range(len(reaches), 0, -1)
+        for most in (4, 2, 1, 0)
+    )
+    return next((text for text in texts if size_of(text) <= room), "")
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,168 @@
+"""The files that are worth a score, each with all its signals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from weline_py.index.catalog import FileRecord
+from weline_py.index.document import REFERS, name_token
+from weline_py.index.terms import text_terms
+from weline_py.retrieval.ranking.history import Past
+from weline_py.retrieval.ranking.names import name_signals
+from weline_py.retrieval.ranking.paths import path_signals
+from weline_py.retrieval.ranking.query import Floats, Ints, Query, Signals, log_ranks, scaled
+from weline_py.retrieval.ranking.text import text_signals
+from weline_py.retrieval.scope import Scope
+from weline_py.syntax.languages import CODE_LANGUAGES
+from weline_py.workspace.roles import KINDS, is_auxiliary, role_of
+
+_CANDIDATES = 130
+_LEADERS = 3
+_EVIDENCE = {
+    "text.file": 1.0,
+    "text.file_title": 1.0,
+    "text.best_chunk": 1.5,
+    "path.words": 0.8,
+    "path.named": 2.0,
+    "trace.file": 2.0,
+    "names.defines": 0.8,
+    "names.words": 0.5,
+    "trigram.fragment": 0.3,
+    "history.similar": 1.0,
+    "history.words": 0.7,
+}
+_RANKED = ("text.file", "text.best_chunk", "history.similar")
+_OTHER_KINDS = ("test", "doc", "config")
+_NEAREST_KIND = {"skill": "doc", "rule": "doc"}
+_TEST_MARKS = re.compile(r"^test_?|[._-]?(?:tests?|spec)$")
+
+
+class PathFacts(NamedTuple):
+    folder: str
+    stem: str  # What others call the file: its folder's name for an `index.ts`; for a test, without the mark.
+    terms: frozenset[str]
+    traits: tuple[float, ...]
+
+
+_TRAITS = ("kind.auxiliary", "kind.contract", "kind.hub", "kind.depth")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    records: list[FileRecord]
+    ids: Ints
+    signals: Signals
+
+
+def find_candidates(query: Query, past: Past, scope: Scope, named: Sequence[str]) -> Candidates | None:
+    everywhere = text_signals(query) | path_signals(query) | name_signals(query) | past.signals(query)
+    evidence = np.sum([everywhere[name] * weight for name, weight in _EVIDENCE.items()], axis=0)
+    evidence += (evidence > 0) * 0.7 * everywhere["history.churn_share"]
+    evidence *= np.array([1.0 if kind == "code" or kind in query.task.about else 0.5 for kind in KINDS])[query.kinds]
+    evidence[[r.id for path in named if (r := query.index.record(path)) and r.id < len(evidence)]] += 0.01
+    order = np.flatnonzero(evidence)
+    indexed = (query.index.catalog.indexed.get(i) for i in map(int, order[np.argsort(-evidence[order], kind="stable")]))
+    records = list(islice((r for r in indexed if r and r.size and scope.allows(r.path)), _CANDIDATES))
+    if not records:
+        return None
+    ids = np.array([record.id for record in records], np.int64)
+    signals = {name: values[ids] for name, values in everywhere.items()}
+    if scope.narrows():
+        signals |= {name: scaled(values) for name, values in signals.items() if name.startswith("text.")}
+    signals |= {f"{name}_rank": log_ranks(signals[name]) for name in _RANKED}
+    facts = [path_facts(record.path) for record in records]
+    signals |= _file_name_signals(query, facts) | _kind_signals(query, records, ids, facts)
+    signals |= _company_signals(query, past, records, ids, facts, scaled(evidence[ids]))
+    return Candidates(records, ids, signals | task_signals(query, len(ids)))
+
+
+def task_signals(query: Query, rows: int) -> Signals:
+    """The same for every row. They tell the network how far to trust the others."""
+    task = query.task
+    values = {
+        "task.terms": np.log1p(len(query.terms)),
+        "task.title_terms": np.log1p(len(task.title)),
+        "task.code": float(bool(task.code)),
+        "task.names": np.log1p(sum(weight >= 0.6 for weight in task.names.values())),
+        "task.adds": float("feature" in task.about),
+    }
+    return {name: np.full(rows, value) for name, value in values.items()}
+
+
+@lru_cache(maxsize=1 << 14)
+def path_facts(path: str) -> PathFacts:
+    folder, _, name = path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
+    is_hub = stem in ("__init__", "index", "mod", "lib", "main")
+    stem = folder.rpartition("/")[2] if is_hub else stem
+    terms = text_terms(stem)
+    traits = (is_auxiliary(path), role_of(path) == "contract", is_hub, np.log1p(path.count("/")))
+    parts = frozenset(terms[1:] if len(terms) > 2 and stem.isidentifier() else terms)
+    return PathFacts(folder, _TEST_MARKS.sub("", stem.casefold()), parts, tuple(map(float, traits)))
+
+
+def _file_name_signals(query: Query, facts: list[PathFacts]) -> Signals:
+    worth = {term.text: term.weight * (1 + term.file_idf) for term in query.terms}
+    shared = [fact.terms & worth.keys() for fact in facts]
+    whole = {name.casefold(): weight for name, weight in query.task.names.items()}
+    pairs = list(zip(shared, facts, strict=True))
+    return {
+        "path.file_name": scaled(np.array([sum(worth[term] for term in terms) for terms in shared], np.float64)),
+        "path.file_name_covered": np.array([len(terms) / max(1, len(fact.terms)) for terms, fact in pairs]),
+        "path.file_name_in_title": np.array(
+            [len(t & query.task.title.keys()) / max(1, len(f.terms)) for t, f in pairs]
+        ),
+        "path.file_name_whole": np.array([whole.get(fact.stem, 0.0) for fact in facts]),
+    }
+
+
+def _kind_signals(query: Query, records: list[FileRecord], ids: Ints, facts: list[PathFacts]) -> Signals:
+    kinds, about = query.kinds[ids], query.task.about
+    languages = [record.language for record in records]
+    counts = {language: languages.count(language) for language in set(languages)}
+    signals: Signals = dict(zip(_TRAITS, np.array([fact.traits for fact in facts]).T, strict=True))
+    for kind in _OTHER_KINDS:
+        signals[f"kind.{kind}"] = np.array([_NEAREST_KIND.get(k, k) == kind for k in KINDS], np.float64)[kinds]
+    return signals | {
+        "kind.asked": sum((signals[f"kind.{kind}"] * about.get(kind, 0) for kind in _OTHER_KINDS), np.zeros(len(ids))),
+        "kind.other_asked": np.full(len(ids), max(about.get(kind, 0) for kind in _OTHER_KINDS)),
+        "kind.parsed": np.array([language in CODE_LANGUAGES for language in languages], np.float64),
+        "kind.language_share": np.array([counts[language] for language in languages]) / len(ids),
+        "shape.file_bytes": np.log1p(query.sizes[ids]),
+        "shape.file_symbols": np.log1p(query.symbol_counts[ids]),
+    }
+
+
+def _company_signals(
+    query: Query, past: Past, records: list[FileRecord], ids: Ints, facts: list[PathFacts], evidence: Floats
+) -> Signals:
+    """What the best files by plain evidence say of the others."""
+    is_test = query.kinds[ids] == KINDS.index("test")
+    tested: dict[str, float] = {}
+    for at in np.flatnonzero(is_test)[::-1]:
+        tested[facts[at].stem] = evidence[at]
+    imported, importing, beside = np.zeros((3, len(ids)))
+    weights = evidence[:_LEADERS] ** 3 / (evidence[:_LEADERS] ** 3).sum()
+    for at, weight in enumerate(weights):
+        outline = query.index.outline(records[at].path)
+        names = (name for item in (outline.imports if outline else ()) for name in (item.module, item.name or ""))
+        tails = {re.split(r"[/\\.:]", name.removesuffix(".js").removesuffix(".h"))[-1].casefold() for name in names}
+        others = np.arange(len(ids)) != at
+        imported += weight * others * [fact.stem in tails for fact in facts]
+        tokens = (name_token(kind, facts[at].stem) for kind in REFERS.values())
+        importing += weight * others * np.isin(ids, query.rows("names", *tokens, any_of=True))
+        beside += weight * others * [fact.folder == facts[at].folder for fact in facts]
+    return {
+        "text.evidence": evidence,
+        "text.evidence_rank": log_ranks(evidence),
+        "graph.tested": np.array([tested.get(fact.stem, 0.0) for fact in facts]) * ~is_test,
+        "graph.imported": imported,
+        "graph.importing": importing,
+        "path.beside": beside,
+        "history.together": past.changed_with(ids[:_LEADERS], weights)[ids],
+    }
