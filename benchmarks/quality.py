@@ -106,10 +106,11 @@ def main() -> None:
                         task.gold,
                         "first five" * scores["first five"],
                     )
-    print("| Set | Tasks |", " | ".join(COLUMNS), "|\n|" + "---|" * (len(COLUMNS) + 2))
+    columns = [column for column in COLUMNS if not (options.no_bm25 and column.startswith("BM25"))]
+    print("| Set | Tasks |", " | ".join(columns), "|\n|" + "---|" * (len(columns) + 2))
     for name, rows in (groups | totals).items():
         cells = (
-            format(mean(row[column] for row in rows), ",.0f" if column == "bytes" else ".1%") for column in COLUMNS
+            format(mean(row[column] for row in rows), ",.0f" if column == "bytes" else ".1%") for column in columns
         )
         print(f"| {name} | {len(rows)} |", " | ".join(cells), "|")
 

@@ -11,6 +11,7 @@ HEADING_BYTES = 50
 _FILE_HEADING_BYTES = 80
 _WHOLE_FUNCTION_BYTES = 2000
 _NESTING = 3
+_CONCENTRATION = 0.25
 # Enough for this answer and the next.
 _LEAST_PIECES, _BYTES_PER_PIECE = 30, 200
 
@@ -35,7 +36,9 @@ def pieces_of(shortlist: Shortlist, chances: Floats, room: int) -> Pieces:
         holder = np.where(is_whole[symbol["parent"][holder]], symbol["parent"][holder], holder)
     starts = np.flatnonzero((np.diff(holder, prepend=-1) != 0) | ~is_whole[holder])
     sizes, summed = np.add.reduceat(shortlist.chunk["bytes"], starts), np.add.reduceat(chances, starts)
-    share_of_file = summed / np.maximum(np.bincount(shortlist.file_of, chances)[shortlist.file_of[starts]], 1e-12)
-    order = np.argsort(-summed / (sizes + HEADING_BYTES + _FILE_HEADING_BYTES * share_of_file), kind="stable")
+    of_file = np.maximum(np.bincount(shortlist.file_of, chances)[shortlist.file_of[starts]], 1e-12)
+    # An edit needs all its places, and those of an unlikely file are seldom all shown.
+    worth = summed * of_file**_CONCENTRATION
+    order = np.argsort(-worth / (sizes + HEADING_BYTES + _FILE_HEADING_BYTES * summed / of_file), kind="stable")
     order = order[: _LEAST_PIECES + room // _BYTES_PER_PIECE]
     return Pieces(starts[order], np.append(starts[1:], shortlist.count)[order], sizes[order], summed[order])

@@ -25,6 +25,7 @@ from weline_py.retrieval.scope import Scope
 FINALISTS = 400
 _MOST_FILES, _MOST_CHUNKS = 20, 3000
 _LEAST_FILE_CHANCE = 0.002
+_ASKED_LIFT = 2.0
 _CACHED_LAYOUTS = 600
 
 
@@ -65,7 +66,7 @@ class Ranker:
             candidates = find_candidates(query, self.past(query), scope, named_files) if query.file_count else None
         if candidates is None:
             return None
-        file_chances = softmax(model.files.scores(model.files.matrix(candidates.signals)))
+        file_chances = softmax(model.files.scores(model.files.matrix(candidates.signals)) + _lift(candidates.signals))
         places = self.places(query, candidates, file_chances)
         if places is None:
             return None
@@ -120,6 +121,11 @@ class Ranker:
             # Another process has just stored other bytes. Raised, so that the cache does not keep it.
             raise LookupError(path)
         return layout_of(chunks, outline)
+
+
+def _lift(signals: Signals) -> Floats:
+    """A task that opens with "docs:" or "test:" means it, more surely than the commit messages of the fit do."""
+    return _ASKED_LIFT * (signals["kind.asked"] >= 1)
 
 
 def _shares(
