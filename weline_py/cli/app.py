@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli import edits, intelligence, reading
+from weline_py.cli import edits, indexes, intelligence, reading
 from weline_py.cli.options import Config, DataDir
 from weline_py.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(reading.index)
+app.command()(indexes.index)
+app.command()(indexes.gc)
 app.command()(reading.bundle)
 app.command()(edits.apply)
 app.add_typer(edits.app, name="edits")

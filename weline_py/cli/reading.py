@@ -1,4 +1,4 @@
-"""`learningctl index` and `learningctl bundle`."""
+"""`learningctl bundle`."""
 
 import os
 import re
@@ -7,21 +7,8 @@ from typing import Annotated
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository
-from weline_py.cli.terminal import call_tool, run
+from weline_py.cli.terminal import call_tool
 from weline_py.retrieval.request import DEFAULT_TOKENS
-from weline_py.tools.indexing import INDEX_PROJECT
-
-
-def index(
-    full: Annotated[bool, typer.Option("--full", help="Start again from nothing.")] = False,
-    repository: Repository = "",
-    as_json: AsJson = False,
-    config: Config = None,
-    data_dir: DataDir = None,
-) -> None:
-    """Bring the index up to date, and describe it. Every other command does the first by itself."""
-    arguments = {"repository": repository, "mode": "full" if full else "incremental"}
-    run(lambda toolbox, caller: toolbox.call(INDEX_PROJECT, arguments, caller), as_json=as_json)
 
 
 def bundle(

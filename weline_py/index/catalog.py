@@ -36,6 +36,11 @@ class Catalog:
         self.kinds = array("I")  # A position in `KINDS`.
         self.pins: set[str] = set()
 
+    @property
+    def version(self) -> object:
+        """Differs after a `sync` that changed anything."""
+        return self._origin, self.revision
+
     def sync(self) -> None:
         with self._database.lock:
             counters = dict(self._database.rows("SELECT key, value FROM meta WHERE key IN ('revision', 'removals')"))

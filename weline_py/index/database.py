@@ -6,7 +6,7 @@ import threading
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,14 @@ import xxhash
 
 from weline_py.index.terms import stemmer_version
 from weline_py.storage import exclusive, open_database, transaction
+from weline_py.workspace.worktree import Workspace, key_of
 
 _PACKAGE = Path(__file__).parents[1]
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def index_path(data_dir: Path, root: Path) -> Path:
+    return data_dir / "indexes" / key_of(root) / "project.sqlite"
 
 
 def is_damage(error: BaseException) -> bool:
@@ -46,14 +51,16 @@ def _code_version() -> str:
 class Database:
     """One connection, shared by threads in turn."""
 
-    def __init__(self, folder: Path, root: Path, options: str) -> None:
-        self.path = folder / "project.sqlite"
+    def __init__(self, data_dir: Path, workspace: Workspace, options: str) -> None:
+        self.path = index_path(data_dir, workspace.root)
         self.lock = threading.RLock()
         self.generation = 0  # Counts the times that the file was opened: what was cached from an earlier one is void.
-        self._root = root
+        self._data_dir = data_dir
+        self._workspace = workspace
         self._options = options
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
+        self._distrusts_copies = False
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self.lock:
@@ -79,6 +86,7 @@ class Database:
 
     def discard(self) -> None:
         with self.lock, exclusive(self.path.with_name("open.lock")):
+            self._distrusts_copies = True
             if self._inode == self._inode_on_disk():
                 self._delete()
             self.close()
@@ -92,7 +100,7 @@ class Database:
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None:
             with exclusive(self.path.with_name("open.lock")):
-                self._connection = self._open_current() or self._create()
+                self._connection = self._open_current(self.path) or self._copy_sibling() or self._create()
                 self._inode = self._inode_on_disk()
             self._connection.execute("PRAGMA synchronous = NORMAL")
             self._connection.execute("PRAGMA journal_size_limit = 4194304")
@@ -102,12 +110,12 @@ class Database:
     def _version(self) -> str:
         return f"{_code_version()} {self._options}"
 
-    def _open_current(self) -> sqlite3.Connection | None:
-        if not self.path.exists():
+    def _open_current(self, path: Path) -> sqlite3.Connection | None:
+        if not path.exists():
             return None
         connection = None
         try:
-            connection = open_database(self.path)
+            connection = open_database(path)
             if connection.execute("SELECT value FROM meta WHERE key = 'version'").fetchone() == (self._version(),):
                 return connection
         except sqlite3.DatabaseError as error:
@@ -117,11 +125,35 @@ class Database:
             connection.close()
         return None
 
+    def _copy_sibling(self) -> sqlite3.Connection | None:
+        """Another work tree of the repository has mostly the same files. Stamps differ, so each is checked by hash."""
+        if self._distrusts_copies:
+            return None
+        siblings = [index_path(self._data_dir, root) for root in self._workspace.other_work_trees()]
+        for path in sorted(filter(Path.exists, siblings), key=os.path.getsize, reverse=True):
+            if source := self._open_current(path):
+                self._delete()
+                with closing(source), suppress(sqlite3.DatabaseError):
+                    return self._copy(source)
+        return None
+
+    def _copy(self, source: sqlite3.Connection) -> sqlite3.Connection:
+        partial = self.path.with_suffix(".copy")
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(partial, isolation_level=None)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            source.backup(copy)
+            copy.execute("UPDATE meta SET value = ? WHERE key = 'root'", [os.fsencode(self._workspace.root)])
+            copy.execute("DELETE FROM pins")
+        partial.replace(self.path)
+        return open_database(self.path)
+
     def _create(self) -> sqlite3.Connection:
         self._delete()
         connection = open_database(self.path)
         connection.executescript("BEGIN;" + Path(__file__).with_name("schema.sql").read_text("utf-8"))
-        facts = {"version": self._version(), "root": os.fsencode(self._root), "revision": 0, "removals": 0}
+        facts = {"version": self._version(), "root": os.fsencode(self._workspace.root), "revision": 0, "removals": 0}
         connection.executemany("INSERT INTO meta VALUES (?, ?)", facts.items())
         connection.execute("COMMIT")
         return connection

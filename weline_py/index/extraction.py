@@ -2,7 +2,6 @@
 
 import os
 import stat
-import time
 from dataclasses import dataclass
 
 import xxhash
@@ -10,9 +9,7 @@ import xxhash
 from weline_py.index.document import Document, make_document
 from weline_py.syntax.model import Outline
 from weline_py.workspace.exclusions import NOT_A_FILE, TOO_LARGE, excluded_by_content
-
-UNSETTLED = 0  # A stamp that matches no file, so that the next check reads the file again.
-_SECOND = 1_000_000_000
+from weline_py.workspace.stamps import UNSETTLED, settled_stamp
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +32,6 @@ class Extracted:
     document: Document | None = None
 
 
-def stamp_of(status: os.stat_result) -> int:
-    # ctime and inode catch a change that keeps both size and mtime.
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
-
-
 def content_hash(data: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(data)
 
@@ -49,7 +41,7 @@ def extract(root: str, job: Job, max_bytes: int) -> Extracted:
     stamp = UNSETTLED
     try:
         status = os.lstat(absolute)
-        stamp = stamp_of(status) if _settled(status) else UNSETTLED
+        stamp = settled_stamp(status)
         if not stat.S_ISREG(status.st_mode) or os.path.realpath(absolute) != absolute:
             return Extracted(job.path, stamp, skipped=NOT_A_FILE)
         if status.st_size > max_bytes:
@@ -70,9 +62,3 @@ def _outline(job: Job, data: bytes) -> Outline:
     from weline_py.syntax.outline import outline
 
     return outline(job.path, data) if job.parse else Outline("text")
-
-
-def _settled(status: os.stat_result) -> bool:
-    """A file that is written again within one tick of the file system's clock keeps its stamp."""
-    tick = _SECOND // 25 if status.st_ctime_ns % _SECOND else 2 * _SECOND
-    return abs(time.time_ns() - status.st_ctime_ns) > tick

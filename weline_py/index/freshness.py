@@ -2,15 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from weline_py.config import IndexSettings
 from weline_py.index.catalog import Catalog
-from weline_py.index.extraction import Job, stamp_of
+from weline_py.index.extraction import Job
 from weline_py.workspace import Workspace
 from weline_py.workspace.exclusions import SECRET, excluded_by_path
-from weline_py.workspace.listing import list_files
+from weline_py.workspace.listing import Listing
 from weline_py.workspace.policy import pattern_matcher
+from weline_py.workspace.stamps import stamp_of, stamps_of
+
+_BATCH_FILES = 256
 
 
 @dataclass
@@ -19,14 +24,27 @@ class Changes:
     removed: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class _Expected:
+    """What a scan finds when nothing has changed."""
+
+    batches: list[tuple[list[str], list[int]]]  # Paths, and their stamps.
+    unknown: list[str]  # Wanted, and not in the catalog.
+    unwanted: list[str]
+
+
 class Scanner:
     def __init__(self, workspace: Workspace, settings: IndexSettings, catalog: Catalog, data_dir: str) -> None:
-        self._workspace = workspace
+        self._listing = Listing(workspace.root)
         self._catalog = catalog
         self._prefix = os.path.join(workspace.root, "")
         self._data_prefix = os.path.join(data_dir, "")
         self._excluded_by_user = pattern_matcher(settings.excluded_paths)
         self._reasons: dict[str, str | None] = {}
+        self._listed: list[str] = []
+        self._allowed: list[str] = []
+        self._expected = _Expected([], [], [])
+        self._expected_of: object = None
 
     @property
     def excluded(self) -> dict[str, str]:
@@ -34,13 +52,21 @@ class Scanner:
         return {path: why for path, why in self._reasons.items() if why and path not in self._catalog.pins}
 
     def scan(self) -> Changes:
-        known = self._reasons
-        listed = list_files(self._workspace.root)
-        self._reasons = {path: known[path] if path in known else self.why_excluded(path) for path in listed}
-        self._catalog.sync()
-        wanted = dict.fromkeys([*(path for path, why in self._reasons.items() if not why), *self._catalog.pins])
-        changes = self.compare(wanted)
-        changes.removed += self._catalog.records.keys() - wanted.keys()
+        expected = self._expect()
+        suspects = list(expected.unknown)
+        root = os.open(self._prefix, os.O_RDONLY)
+        try:
+            # This loop over every file is most of a warm call, so it stays in C.
+            lstat = partial(os.lstat, dir_fd=root)
+            for paths, stamps in expected.batches:
+                with suppress(OSError):
+                    if stamps_of(map(lstat, paths)) == stamps:
+                        continue
+                suspects += paths
+        finally:
+            os.close(root)
+        changes = self.compare(suspects)
+        changes.removed += expected.unwanted
         return changes
 
     def compare(self, paths: Iterable[str]) -> Changes:
@@ -62,3 +88,24 @@ class Scanner:
         if (self._prefix + path).startswith(self._data_prefix) and not self._prefix.startswith(self._data_prefix):
             return SECRET
         return excluded_by_path(path) or ("excluded by index.excluded_paths" if self._excluded_by_user(path) else None)
+
+    def _expect(self) -> _Expected:
+        catalog = self._catalog
+        if (listed := self._listing.paths()) is not self._listed:
+            known = self._reasons
+            self._reasons = {path: known[path] if path in known else self.why_excluded(path) for path in listed}
+            self._allowed = [path for path, why in self._reasons.items() if not why]
+            self._listed, self._expected_of = listed, None
+        catalog.sync()
+        if catalog.version != self._expected_of:
+            records = catalog.records
+            wanted = self._allowed + [path for path in catalog.pins if self._reasons.get(path, "not listed")]
+            stored = list(filter(records.__contains__, wanted))
+            batches = (stored[start : start + _BATCH_FILES] for start in range(0, len(stored), _BATCH_FILES))
+            self._expected = _Expected(
+                [(paths, [records[path].stamp for path in paths]) for paths in batches],
+                [path for path in wanted if path not in records] if len(stored) < len(wanted) else [],
+                list(records.keys() - stored) if len(stored) < len(records) else [],
+            )
+            self._expected_of = catalog.version
+        return self._expected

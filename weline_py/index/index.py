@@ -65,7 +65,7 @@ class Index:
         self.policy = PathPolicy(workspace, settings)
         max_bytes = settings.index.max_file_bytes
         self._read_limit = max(max_bytes, settings.editing.max_file_bytes)
-        self.database = Database(settings.data_dir / "indexes" / workspace.key, workspace.root, str(max_bytes))
+        self.database = Database(settings.data_dir, workspace, str(max_bytes))
         self.catalog = Catalog(self.database)
         self._scanner = Scanner(workspace, settings.index, self.catalog, str(settings.data_dir))
         self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)

@@ -8,10 +8,11 @@ from concurrent.futures import Future, wait
 from weline_py.index.background import in_background
 from weline_py.index.catalog import Catalog
 from weline_py.index.database import Database
-from weline_py.index.extraction import UNSETTLED, Extracted, extract
+from weline_py.index.extraction import Extracted, extract
 from weline_py.index.freshness import Changes, Scanner
 from weline_py.index.writing import store
 from weline_py.storage import exclusive
+from weline_py.workspace.stamps import UNSETTLED
 
 Progress = Callable[[int, int], None]
 _FEW_FILES = 60

@@ -1,8 +1,11 @@
-"""Build the index, and describe it."""
+"""Build an index, describe it, and remove those that are of no use."""
 
+import sqlite3
 from collections import Counter
 from typing import TYPE_CHECKING, Literal
 
+from weline_py.config import Settings
+from weline_py.errors import WelineError
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Tool
 
@@ -54,6 +57,19 @@ def index_report(project: "Project", status: "IndexStatus") -> Answer:
         "skipped": dict(Counter(summary.skipped.values())),
     }
     return Answer("\n".join(lines), lambda: fields)
+
+
+def collect_garbage(settings: Settings, *, dry_run: bool) -> Answer:
+    from weline_py.index.cleaning import remove_orphans
+
+    try:
+        orphans = remove_orphans(settings.data_dir, dry_run=dry_run)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise WelineError("STORAGE_FAILED", f"{error}. Check the permissions of {settings.data_dir}.") from error
+    verb = "Would remove" if dry_run else "Removed"
+    lines = [f"{verb} {one.size / 1e6:.1f} MB: {one.root or 'a damaged index'}" for one in orphans]
+    fields = {"dry_run": dry_run, "indexes": [{"repository": one.root, "bytes": one.size} for one in orphans]}
+    return Answer("\n".join(lines) or "Every index has its work tree.", lambda: fields)
 
 
 INDEX_PROJECT = Tool("index_project", "Build or refresh the index.", IndexArguments, index_project, read_only=True)

@@ -1,28 +1,85 @@
-"""The files that git tracks or does not ignore."""
+"""The files that git tracks or does not ignore. Git is asked again only when its answer may have changed."""
 
 import os
+import time
+from collections.abc import Iterable
 from pathlib import Path
 
-from weline_py.workspace.git import git
+from weline_py.workspace.folders import Folders
+from weline_py.workspace.git import git, try_git
+from weline_py.workspace.stamps import UNSETTLED, settled_stamp
 
 _SUBMODULE_MODE = "160000 "
+_GIT_FILES = ("index", "info/exclude", "config", "config.worktree")
 
 
-def list_files(root: Path) -> list[str]:
-    """Paths relative to `root`, those of checked-out submodules included. Some may be gone from the disk."""
-    # `git status` would run the repository's own filters; `ls-files` runs nothing.
-    listing = os.fsdecode(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
-    # A nested clone or work tree is listed as one name with a trailing slash; a conflict, once for each side.
-    paths = dict.fromkeys(path for path in listing.split("\0") if path and not path.endswith("/"))
-    for submodule in _submodules(root):
-        paths.pop(submodule, None)
-        paths.update(dict.fromkeys(f"{submodule}/{path}" for path in list_files(root / submodule)))
-    return list(paths)
+class Listing:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folders = Folders(root)
+        self._rules: dict[str, int | None] = {}  # The stamps of the files that decide what git lists.
+        self._own: list[str] = []
+        self._submodules: dict[str, Listing] = {}
+        self._parts: list[list[str]] = []
+        self._paths: list[str] = []
+
+    def paths(self) -> list[str]:
+        """Relative to the root, those of checked-out submodules included. Some may be gone from the disk.
+
+        While they stay the same, so does the list object.
+        """
+        if not self._is_current():
+            self._ask_git()
+        parts = [self._own, *(submodule.paths() for submodule in self._submodules.values())]
+        if list(map(id, parts)) != list(map(id, self._parts)):
+            inner = zip(self._submodules, parts[1:], strict=True)
+            self._parts, self._paths = parts, self._own + [f"{name}/{path}" for name, paths in inner for path in paths]
+        return self._paths
+
+    def _is_current(self) -> bool:
+        rules = self._rules
+        return (
+            bool(rules)
+            and UNSETTLED not in rules.values()
+            and _stamps(rules) == rules
+            and self._folders.are_unchanged()
+        )
+
+    def _ask_git(self) -> None:
+        self._rules, started = {}, time.time_ns()
+        # `git status` would run the repository's own filters; `ls-files` runs nothing.
+        listing = os.fsdecode(git(self._root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+        # A nested clone or work tree is listed as one name with a trailing slash; a conflict, once for each side.
+        paths = dict.fromkeys(path for path in listing.split("\0") if path and not path.endswith("/"))
+        self._submodules = {name: self._submodules.get(name) or Listing(self._root / name) for name in self._linked()}
+        if (own := [path for path in paths if path not in self._submodules]) != self._own:
+            self._own = own
+        ignore_files = self._folders.survey(self._own, started)
+        self._rules = _stamps([*ignore_files, *self._settings_files()], started)
+
+    def _linked(self) -> list[str]:
+        if not (self._root / ".gitmodules").exists():
+            return []
+        entries = os.fsdecode(git(self._root, "ls-files", "-z", "--stage")).split("\0")
+        linked = (entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE))
+        return [
+            path for path in linked if (self._root / path / ".git").exists() and not (self._root / path).is_symlink()
+        ]
+
+    def _settings_files(self) -> list[str]:
+        own = git(self._root, "rev-parse", *(word for name in _GIT_FILES for word in ("--git-path", name)))
+        chosen = try_git(self._root, "config", "--path", "--get", "core.excludesFile").stdout
+        folder = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+        users = [os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"), f"{folder}/config"]
+        names = [*os.fsdecode(own + chosen).splitlines(), *users, f"{folder}/ignore"]
+        return [os.path.join(self._root, name) for name in names if name]
 
 
-def _submodules(root: Path) -> list[str]:
-    if not (root / ".gitmodules").exists():
-        return []
-    entries = os.fsdecode(git(root, "ls-files", "-z", "--stage")).split("\0")
-    linked = (entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE_MODE))
-    return [path for path in linked if (root / path / ".git").exists() and not (root / path).is_symlink()]
+def _stamps(files: Iterable[str], read_at_ns: int | None = None) -> dict[str, int | None]:
+    stamps: dict[str, int | None] = {}
+    for file in files:
+        try:
+            stamps[file] = settled_stamp(os.stat(file), read_at_ns)
+        except OSError:
+            stamps[file] = None
+    return stamps

@@ -21,8 +21,7 @@ class Workspace:
 
     @cached_property
     def key(self) -> str:
-        """Names this work tree's index, journal and locks."""
-        return hashlib.sha256(os.fsencode(self.root)).hexdigest()[:32]
+        return key_of(self.root)
 
     @cached_property
     def project_id(self) -> str:
@@ -44,10 +43,22 @@ class Workspace:
         marks = (self.git_dir / name for name in ("HEAD", "logs/HEAD", "index", "reftable/tables.list"))
         return tuple(os.stat(mark).st_ctime_ns if os.path.exists(mark) else 0 for mark in marks)
 
+    def other_work_trees(self) -> list[Path]:
+        if not (self.common_dir / "worktrees").exists():
+            return []
+        lines = os.fsdecode(try_git(self.root, "worktree", "list", "--porcelain").stdout).split("\n")
+        roots = (Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree "))
+        return [root for root in roots if root != self.root]
+
     def hooks_dir(self) -> Path:
         """Where git looks for hooks now. `core.hooksPath` can put that inside the work tree."""
         answer = try_git(self.root, "rev-parse", "--git-path", "hooks").stdout
         return (self.root / os.fsdecode(answer.removesuffix(b"\n") or b".git/hooks")).resolve()
+
+
+def key_of(root: Path) -> str:
+    """Names a work tree's index, journal and locks."""
+    return hashlib.sha256(os.fsencode(root)).hexdigest()[:32]
 
 
 def open_workspace(place: Path | str) -> Workspace:

@@ -1,0 +1,93 @@
+"""Notice a name that comes or goes in any folder that git looks into, at the cost of one `lstat` a folder."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from weline_py.workspace.git import try_git
+from weline_py.workspace.stamps import UNSETTLED, is_coarse, settled_stamp, stamp_of
+
+
+@dataclass(slots=True)
+class _Folder:
+    stamp: int
+    entries: int  # A hash of the names, and of which are folders.
+    subfolders: tuple[str, ...]
+    has_ignore_file: bool
+    is_work_tree: bool
+
+
+class Folders:
+    """A folder is named by its path from the root, with a closing slash; the root is ""."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._prefix = os.path.join(root, "")
+        self._known: dict[str, _Folder] = {}
+        self._is_sure = False
+
+    def are_unchanged(self) -> bool:
+        """Since the survey. Saving a file by a rename changes its folder's stamp, but not the names in it."""
+        try:
+            for name, known in self._known.items():
+                if stamp_of(status := os.lstat(self._prefix + name)) != known.stamp:
+                    if (now := self._read(name, status)).entries != known.entries:
+                        return False
+                    known.stamp = now.stamp
+        except OSError:
+            return False
+        return self._is_sure
+
+    def survey(self, listed: Iterable[str], listed_at_ns: int) -> list[str]:
+        """Learn the folders as they were when git began to list their files. Returns their `.gitignore` files."""
+        before, self._known, self._is_sure = self._known, {}, True
+        holding = _with_ancestors({path[: path.rfind("/") + 1] for path in listed})
+        queue = [""]
+        while queue:
+            # These hold no listed file. Unless one is ignored, a file may yet come there.
+            others = []
+            for name in queue:
+                folder = self._visit(name, before.get(name), listed_at_ns)
+                if folder and (name in holding or not folder.is_work_tree):
+                    for inner in (f"{name}{subfolder}/" for subfolder in folder.subfolders):
+                        (queue if inner in holding else others).append(inner)
+            queue = self._not_ignored(others)
+        return [f"{self._prefix}{name}.gitignore" for name, folder in self._known.items() if folder.has_ignore_file]
+
+    def _visit(self, name: str, before: _Folder | None, listed_at_ns: int) -> _Folder | None:
+        try:
+            status = os.lstat(self._prefix + name)
+            folder = before if before and before.stamp == stamp_of(status) else self._read(name, status)
+        except OSError:
+            self._is_sure = False
+            return None
+        self._is_sure &= settled_stamp(status, listed_at_ns) != UNSETTLED
+        self._known[name] = folder
+        return folder
+
+    def _read(self, name: str, status: os.stat_result) -> _Folder:
+        # A file system that counts whole seconds, such as FAT or one over a network, may not stamp folders at all.
+        stamp = UNSETTLED if is_coarse(status) else settled_stamp(status)
+        with os.scandir(self._prefix + name) as scan:
+            entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+        subfolders = tuple(inner for inner, is_folder in entries.items() if is_folder and inner != ".git")
+        return _Folder(stamp, hash(frozenset(entries.items())), subfolders, ".gitignore" in entries, ".git" in entries)
+
+    def _not_ignored(self, names: list[str]) -> list[str]:
+        if not names:
+            return []
+        # `./` keeps a name from being read as pathspec magic. With a closing slash, `a/*` would match `a` itself.
+        spelled = {os.fsencode(f"./{name[:-1]}"): name for name in names}
+        command = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z")
+        ignored = set(try_git(self._root, *command, stdin=b"\0".join(spelled) + b"\0").stdout.split(b"\0"))
+        return [name for spelling, name in spelled.items() if spelling not in ignored]
+
+
+def _with_ancestors(folders: set[str]) -> set[str]:
+    found = {""}
+    for folder in folders:
+        while folder not in found:
+            found.add(folder)
+            folder = folder[: folder.rfind("/", 0, -1) + 1]
+    return found

@@ -1,0 +1,30 @@
+"""Tell from `lstat` alone whether a file or folder has changed."""
+
+import os
+import time
+from collections.abc import Iterable
+from operator import attrgetter
+
+UNSETTLED = 0  # A stamp that matches no file, so that the next check reads the file again.
+_SECOND = 1_000_000_000
+# ctime and inode catch a change that keeps both size and mtime.
+_fields = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash(_fields(status))
+
+
+def stamps_of(statuses: Iterable[os.stat_result]) -> list[int]:
+    return list(map(hash, map(_fields, statuses)))
+
+
+def is_coarse(status: os.stat_result) -> bool:
+    """Whether the file system seems to count whole seconds."""
+    return not status.st_ctime_ns % _SECOND
+
+
+def settled_stamp(status: os.stat_result, read_at_ns: int | None = None) -> int:
+    """A file that is written again within one tick of the file system's clock keeps its stamp."""
+    now, tick = time.time_ns(), 2 * _SECOND if is_coarse(status) else _SECOND // 25
+    return UNSETTLED if (read_at_ns or now) - tick <= status.st_ctime_ns <= now + tick else stamp_of(status)
