@@ -81,7 +81,5 @@ def _ranked(task_set: TaskSet, data_dir: Path, varied: bool) -> Iterator[tuple[T
         for task in task_set.tasks:
             query = Query(index, Words.parse(with_cue(index, task) if varied else task.text))
             is_shallow = varied and zlib.crc32(task.id.encode()) % WITHOUT_HISTORY == 0
-            if found := find_candidates(
-                query, no_past if is_shallow else ranker.past(query), Scope(None, None, []), ()
-            ):
+            if found := find_candidates(query, no_past if is_shallow else ranker.past(query), Scope(None, None, [])):
                 yield task, ranker, query, found

@@ -9,6 +9,8 @@ class WelineError(Exception):
     def __init__(
         self, code: str, message: str, *, retryable: bool = False, details: Mapping[str, object] | None = None
     ) -> None:
+        # A message may quote input with lone surrogates, which could not be printed.
+        message = message.encode("utf-8", "replace").decode()
         super().__init__(message)
         self.code = code
         self.message = message

@@ -89,3 +89,17 @@ def test_explain_gives_each_signals_share(repo, project):
     assert "shop/prices.py" in why[2]
     for line in why[3:5]:
         assert 90 <= sum(int(share.split()[-1].rstrip("%")) for share in line.split(", ")) <= 103
+
+
+def test_a_task_that_the_repository_hardly_knows_is_not_called_complete(repo, project):
+    repo.commit({**shop.FILES, "vendor/big.py": "x = 1\n"})
+    page = project.get_bundle("add OAuth login with a Redis session store and return the token")
+    assert "Weak match" in page.text
+    assert page.data["coverage"]["status"] == "partial"
+    warnings = project.get_bundle("round the price in big.py with FrobnicateWidget").data["warnings"]
+    assert warnings == ["vendor/big.py was not searched (vendored).", "In no indexed file: FrobnicateWidget."]
+
+
+def test_a_function_that_is_passed_as_a_value_has_a_caller(repo, project):
+    repo.commit({"a.py": "def double(x): ...\n\n\ndef total(xs):\n    return sum(map(double, xs))\n"})
+    assert "Impact of double: callers total." in project.get_bundle(symbols=["double"]).text

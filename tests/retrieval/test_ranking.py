@@ -78,3 +78,24 @@ def test_a_task_is_read_for_names_paths_frames_and_quotations():
     assert "src/Cart.php" in task.paths
     assert task.frames[0][:3] == ("/srv/web/cart.js", 12, "save")
     assert b"cannot save an" in task.phrases
+
+
+def test_each_file_and_line_that_a_task_names_is_shown(repo, project):
+    handling = "def handle_error(error):\n    add_handling(error)\n"
+    repo.commit(
+        {**{f"errors/h{n}.py": handling for n in range(30)}, "订单.py": "x = 1\n", "a/b.py": shop.long_module(90)}
+    )
+    page = project.get_bundle("Add error handling to 订单.py and a/b.py:654", token_budget=500)
+    assert {("订单.py", 1), ("a/b.py", 654)} <= set(shown_lines(page))
+
+
+def test_a_request_for_a_test_gets_the_symbol_and_its_test(repo, project):
+    repo.commit(shop.FILES)
+    paths = shown_paths(project.get_bundle("Add a unit test for round_price with negative amounts"))
+    assert paths[0] == "tests/test_prices.py"
+    assert "shop/prices.py" in paths
+
+
+def test_a_request_after_a_long_log_is_read(repo, project):
+    repo.commit(shop.FILES)
+    assert best(project, "a line of noise\n" * 2000 + "Please mend round_price") == "shop/prices.py"

@@ -1,5 +1,7 @@
 """What a change to a symbol may reach, with bounded work. Outlines only, so a method is followed by its name."""
 
+import re
+
 from weline_py.graph.files import distance
 from weline_py.graph.model import Caller, Impact
 from weline_py.graph.overrides import find_overrides
@@ -14,6 +16,9 @@ _MAX_SYMBOLS = 16  # Whose callers are looked for.
 _MAX_SUBTYPE_FILES = 12
 # An outline lists calls and the uses of types, but not where a value is read.
 _TRACKED_KINDS = ("function", "method", "class", "interface", "trait", "struct", "enum", "type", "macro")
+_BEFORE_VALUE = re.compile(rb"(?:^|[(\[{,:=&@.]|\breturn)\s*$")
+_BEFORE_MEMBER = re.compile(rb"(?:\.|::|->|[:'\"])$")
+_REMARK = re.compile(rb"\s*(?://|/?\*|#)")
 
 
 def find_impact(resolver: Resolver, definition: Definition, depth: int) -> Impact:
@@ -66,7 +71,28 @@ class _Walk:
                 continue
             self._read.add(path)
             callers += [(path, caller) for caller in self._callers_in(path, callee, owner)]
+        if callee.symbol.kind in ("function", "method") and (is_start or self.complete):
+            callers += self._passing_on(callee, owner)
         return callers
+
+    def _passing_on(self, callee: Definition, owner: Definition | None) -> list[tuple[str, Definition | None]]:
+        """Where a function is used as a value, as in `map(f, items)`. A method found so only raises a doubt."""
+        files, linker, name = self._files, self._resolver.linkers.of(callee.path), callee.symbol.name
+        paths = [path for path in files.holding(name) if self._resolver.linkers.of(path) is linker]
+        self.complete &= len(paths) <= _MAX_FILES
+        pattern = re.compile(re.escape(name.encode()) + rb"(?![\w(])")
+        found: list[tuple[str, Definition | None]] = []
+        for path in sorted(paths, key=lambda path: (distance(callee.path, path), path))[:_MAX_FILES]:
+            data = files.content(path)
+            starts = [m.start() for m in pattern.finditer(data) if _may_be_value(data, m.start(), owner is not None)]
+            if starts and owner:
+                self.complete = False
+                return []
+            if starts and callee in linker.name(path, Name(name, 0, True)):
+                table = files.table(path)
+                holders = (next(table.around(at), None) for at in starts if not table.declared_at(at))
+                found += [(path, holder) for holder in holders if holder]
+        return found
 
     def _candidates(self, callee: Definition, owner: Definition | None) -> list[str]:
         """The nearest first. Where several types have a member of the name, a file must also name this one's type."""
@@ -99,3 +125,8 @@ class _Walk:
             self.complete &= any(item.reexport for item in table.outline.imports if item.name == name)
             return [None]
         return [None if holder is None else table.symbol(holder) for holder in holders]
+
+
+def _may_be_value(data: bytes, start: int, is_member: bool) -> bool:
+    before = data[data.rfind(b"\n", 0, start) + 1 : start]
+    return bool((_BEFORE_MEMBER if is_member else _BEFORE_VALUE).search(before[-80:])) and not _REMARK.match(before)

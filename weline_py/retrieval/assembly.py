@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 _CONTEXT_LINES = 2
 _MOST_IMPACTS = 3
 _OUTLINED_FILES = 8
-_NO_MATCH = "Nothing matches the task. Use words that the code would use, or give `symbols`, `search` or `paths`."
+_NO_MATCH = (
+    "Nothing matches the task. Add words that the code would use, in English if it is, "
+    "or give `symbols`, `search` or `paths`."
+)
 
 
 class Retriever:
@@ -123,6 +126,8 @@ class Retriever:
             paths += list(ranking.files)[:_OUTLINED_FILES]
         if not (request.task or request.symbols or request.search):
             paths = sorted(index.paths() if scope.within is None else scope.within)
+        elif not paths:
+            return replace(bundle, summary=(_NO_MATCH,))
         room = request.budget_bytes - sum(size_of(line) + 1 for line in bundle.warnings)
         return replace(
             bundle, head=outline_text(index, list(filter(scope.allows, dict.fromkeys(paths))), named.ranges, room)

@@ -1,13 +1,17 @@
 """What stands before the code of a task's bundle: the likely files, and how much of them is shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from weline_py.index import Index
 from weline_py.regions.region import printable_path
 from weline_py.retrieval.packing import Piece
 from weline_py.retrieval.request import size_of
 from weline_py.workspace.roles import role_of
+
+if TYPE_CHECKING:
+    from weline_py.retrieval.ranking.ranker import Ranking
 
 _MOST_FILES = 8
 _LIKELY = 0.03
@@ -35,10 +39,11 @@ class Overview:
     shortlisted_chance: float = 0.0  # That a changed line is in one of the files whose places were ranked.
     shown_chance: float = 0.0
     index_is_complete: bool = True
+    is_weak: bool = False
 
     @property
     def is_likely_complete(self) -> bool:
-        return self.index_is_complete and self.shown_chance >= _LIKELY_COMPLETE
+        return self.index_is_complete and not self.is_weak and self.shown_chance >= _LIKELY_COMPLETE
 
     @property
     def likely(self) -> list[Candidate]:
@@ -53,21 +58,26 @@ class Overview:
 
     def text(self, room: int) -> str:
         coverage = "likely complete" if self.is_likely_complete else "partial"
-        text = f"Coverage, as an estimate: {coverage}. Likely files:\n"
+        verdict = (
+            "Weak match: no file has most of the task's words."
+            if self.is_weak
+            else f"Coverage, as an estimate: {coverage}."
+        )
+        text = f"{verdict} Likely files:\n"
         for at, candidate in enumerate(self.likely):
             if size_of(text + candidate.text()) > room:
-                return text if at else ""
+                return text if at else f"{verdict}\n" * (size_of(verdict) < room)
             text += candidate.text()
         return text if self.candidates else ""
 
 
-def overview_of(index: Index, files: Mapping[str, float], pieces: Sequence[Piece], *, complete: bool) -> Overview:
-    """`files` has each one's chance, the best first."""
+def overview_of(index: Index, ranking: "Ranking", pieces: Sequence[Piece], *, complete: bool) -> Overview:
+    files = ranking.files
     candidates = tuple(
         Candidate(path, chance, role_of(path), _outline(index, path, pieces) if chance >= _LIKELY else ())
         for path, chance in list(files.items())[:_MOST_FILES]
     )
-    return Overview(candidates, sum(files.values()), index_is_complete=complete)
+    return Overview(candidates, sum(files.values()), index_is_complete=complete, is_weak=ranking.is_weak)
 
 
 def _outline(index: Index, path: str, pieces: Sequence[Piece]) -> tuple[str, ...]:

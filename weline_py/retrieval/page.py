@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from weline_py.regions import Region, Source
 from weline_py.regions.region import file_heading
-from weline_py.retrieval.places import Place
+from weline_py.retrieval.places import Place, Tier
 from weline_py.retrieval.request import BundleRequest, size_of
 from weline_py.retrieval.runs import Cutter
 from weline_py.retrieval.sources import Sources
@@ -78,6 +78,12 @@ class Page:
         if source.line_starts[last] - source.line_starts[first - 1] > self.room + sum(run.size for run in joined):
             return False
         places = [*(earlier for run in joined for earlier in run.places), place]
+        if place.tier is Tier.RANKED:
+            # They differ in nothing but their lines, and a run may have hundreds.
+            places = [
+                *(other for other in places if other.tier is not Tier.RANKED),
+                replace(place, first=first, last=last),
+            ]
         regions = cutter.cut(first, last, places)
         run = _Run(first, last, places, regions, sum(size_of(region.render()) for region in regions))
         growth = run.size - sum(old.size for old in joined)

@@ -23,7 +23,8 @@ _LEAST_CHANCE_BESIDE_NAMES = 0.15
 _TOP_SYMBOL_CHANCE = 0.12
 _TOP_SYMBOLS = 2
 # Shares of the budget. Together they stay within a tenth.
-_OVERVIEW_SHARE, _IMPACT_SHARE, _NEXT_SHARE = 0.035, 0.02, 0.025
+_REMARK_SHARE, _OVERVIEW_SHARE, _IMPACT_SHARE = 0.03, 0.05, 0.02
+_NEXT_SHARE = 0.025
 _LEAST_NEXT_BYTES = 100
 
 
@@ -33,13 +34,17 @@ def add_ranked(
     """With `whole`, the files were asked for by name, so no part of them is filler."""
     room, named_paths, budget = page.limit, page.paths, request.budget_bytes
     pieces = ranked_pieces(ranking, budget)
+    if request.max_regions or request.max_chunks_per_file:
+        pieces.sort(key=lambda piece: -piece.chance)
     if page.size and (request.symbols or request.search) and not whole:
         page.limit = min(room, page.size + room // 10)
         pack(page, pieces, _LEAST_CHANCE_BESIDE_NAMES)
         return replace(bundle, regions=tuple(page.regions()))
+    if (remarks := sum(size_of(line) + 1 for line in ranking.remarks)) <= min(page.room, budget * _REMARK_SHARE):
+        bundle, room = replace(bundle, warnings=bundle.warnings + ranking.remarks), room - remarks
     impacts = bundle.impacts or _top_impacts(index, graph, pieces)
     impact_lines = bundle.head or impacts_text(impacts, min(page.room, int(budget * _IMPACT_SHARE)))
-    overview = overview_of(index, ranking.files, pieces, complete=bundle.status.complete)
+    overview = overview_of(index, ranking, pieces, complete=bundle.status.complete)
     overview_room = size_of(overview.text(min(page.room // 2, int(budget * _OVERVIEW_SHARE))))
     room -= size_of(impact_lines) - size_of(bundle.head)
     next_room = max(_LEAST_NEXT_BYTES + size_of(request.repository), int(budget * _NEXT_SHARE))

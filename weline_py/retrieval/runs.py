@@ -9,6 +9,7 @@ from weline_py.retrieval.places import Place, listed
 from weline_py.syntax.model import Symbol
 
 _VALUES = frozenset({"variable", "constant", "property", "type", "macro"})
+_CALLBACK_LANGUAGES = ("javascript", "typescript", "tsx")
 _SHORTEST_VALUE_LINES = 4  # Below this, a heading costs more than the text that it guards.
 _LONGEST_UNSPLIT_LINES = 25
 
@@ -31,6 +32,10 @@ class Cutter:
             for position, symbol in enumerate(symbols)
             if self._deserves_region(symbol, position in holders) and self.fills_its_lines(symbol)
         ]
+
+    @cached_property
+    def _unit_starts(self) -> set[int]:
+        return {unit.start_line for unit in self.units}
 
     def cut(self, first: int, last: int, places: list[Place]) -> list[Region]:
         """`places` are those that the run shows. They give each region its reason and its note."""
@@ -61,19 +66,24 @@ class Cutter:
                 notes[f"{inner.label} {place.first}-{place.last}{digest}"] = []
             if place.note:
                 notes.setdefault(place.note, []).extend([place.first] if place.is_occurrence and first < last else [])
-        if follows_on and not region.symbol_uid and not any(unit.start_line == first for unit in self.units):
+        if follows_on and not region.symbol_uid and first not in self._unit_starts:
             region = replace(region, label="")
         tier = min(place.tier for place in here or places)
         return replace(region, reason=tier.reason, note=_note(notes), follows_on=follows_on)
 
-    @staticmethod
-    def _deserves_region(symbol: Symbol, holds_blocks: bool) -> bool:
+    def _deserves_region(self, symbol: Symbol, holds_blocks: bool) -> bool:
         lines = symbol.end_line - symbol.name_line + 1
+        if symbol.parent is None and self._is_in_callback(symbol):
+            return lines > _LONGEST_UNSPLIT_LINES
         if symbol.kind in ("function", "method"):
             return True
         if holds_blocks:
             return symbol.kind in _VALUES and lines <= _LONGEST_UNSPLIT_LINES
         return lines >= _SHORTEST_VALUE_LINES or symbol.kind not in _VALUES
+
+    def _is_in_callback(self, symbol: Symbol) -> bool:
+        """As the helpers in a JavaScript test are. Headings over them would only cut the test to pieces."""
+        return self.source.language in _CALLBACK_LANGUAGES and self.source.data[symbol.start_byte] in b" \t"
 
 
 def _within(symbol: Symbol, first: int, last: int) -> bool:

@@ -46,7 +46,7 @@ class Folders:
         queue = [""]
         while queue:
             # These hold no listed file. Unless one is ignored, a file may yet come there.
-            others = []
+            others: list[str] = []
             for name in queue:
                 folder = self._visit(name, before.get(name), listed_at_ns)
                 if folder and (name in holding or not folder.is_work_tree):

@@ -1,7 +1,7 @@
 """The files that are worth a score, each with all its signals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -59,15 +59,22 @@ class Candidates:
     signals: Signals
 
 
-def find_candidates(query: Query, past: Past, scope: Scope, named: Sequence[str]) -> Candidates | None:
+def find_candidates(
+    query: Query, past: Past, scope: Scope, named: Sequence[int] = (), pointed: Sequence[int] = ()
+) -> Candidates | None:
+    """`named` files count even if nothing matches them; `pointed` ones, however many others match."""
     everywhere = text_signals(query) | path_signals(query) | name_signals(query) | past.signals(query)
     evidence = np.sum([everywhere[name] * weight for name, weight in _EVIDENCE.items()], axis=0)
     evidence += (evidence > 0) * 0.7 * everywhere["history.churn_share"]
     evidence *= np.array([1.0 if kind == "code" or kind in query.task.about else 0.5 for kind in KINDS])[query.kinds]
-    evidence[[r.id for path in named if (r := query.index.record(path)) and r.id < len(evidence)]] += 0.01
+    evidence[[file for file in named if file < len(evidence)]] += 0.01
     order = np.flatnonzero(evidence)
-    indexed = (query.index.catalog.indexed.get(i) for i in map(int, order[np.argsort(-evidence[order], kind="stable")]))
-    records = list(islice((r for r in indexed if r and r.size and scope.allows(r.path)), _CANDIDATES))
+
+    def allowed(files: Iterable[int]) -> Iterator[FileRecord]:
+        return (r for r in map(query.index.catalog.indexed.get, files) if r and r.size and scope.allows(r.path))
+
+    best = islice(allowed(map(int, order[np.argsort(-evidence[order], kind="stable")])), _CANDIDATES)
+    records = list(dict.fromkeys([*best, *allowed(pointed)]))
     if not records:
         return None
     ids = np.array([record.id for record in records], np.int64)

@@ -25,7 +25,7 @@ class Network:
         return np.array([signals[name] for name in self.inputs], np.float32).T
 
     def scores(self, values: Matrix) -> Floats:
-        return (np.maximum(values @ self.hidden[:-1] + self.hidden[-1], 0) @ self.output).astype(np.float64)
+        return np.array(np.maximum(values @ self.hidden[:-1] + self.hidden[-1], 0) @ self.output, np.float64)
 
     def shares(self, values: Matrix, row: int) -> dict[str, float]:
         """How far a row's score falls when one group of its signals is made average, as a share of all such falls."""

@@ -10,9 +10,11 @@ import numpy as np
 from weline_py.index import Index
 from weline_py.index.catalog import FileRecord
 from weline_py.retrieval.ranking.candidates import Candidates, find_candidates
+from weline_py.retrieval.ranking.doubts import is_weak_match, remarks_on
 from weline_py.retrieval.ranking.history import Past
 from weline_py.retrieval.ranking.layout import Layout, layout_of
 from weline_py.retrieval.ranking.network import Model, fitted_model, softmax
+from weline_py.retrieval.ranking.pointers import find_pointers, for_chunks, for_files, kind_lift
 from weline_py.retrieval.ranking.query import Floats, Ints, Query, Signals, log_ranks
 from weline_py.retrieval.ranking.quotes import quote_signals
 from weline_py.retrieval.ranking.shortlist import Shortlist
@@ -24,8 +26,7 @@ from weline_py.retrieval.scope import Scope
 
 FINALISTS = 400
 _MOST_FILES, _MOST_CHUNKS = 20, 3000
-_LEAST_FILE_CHANCE = 0.002
-_ASKED_LIFT = 2.0
+_LEAST_FILE_CHANCE, _CHANCE_BEYOND_ROOM = 0.002, 0.05
 _CACHED_LAYOUTS = 600
 
 
@@ -46,6 +47,8 @@ class Ranking:
     files: dict[str, float]  # Each one's chance, the best first.
     shortlist: Shortlist
     chances: Floats  # For each chunk: that a line which the task must change is there. They add up to 1.
+    is_weak: bool
+    remarks: tuple[str, ...]
     explain: Callable[[int], tuple[dict[str, float], dict[str, float]]]  # A chunk's shares: as a file, as a place.
 
 
@@ -62,11 +65,15 @@ class Ranker:
 
     def rank(self, task: str, scope: Scope, named_files: Sequence[str] = ()) -> Ranking | None:
         model, query = fitted_model(), Query(self._index, Task.parse(task))
+        pointers = find_pointers(query)
+        wanted = [record.id for path in named_files if (record := self._index.record(path))]
         with self._lock:
-            candidates = find_candidates(query, self.past(query), scope, named_files) if query.file_count else None
+            past, pointed = self.past(query), [pointer.file for pointer in pointers]
+            candidates = find_candidates(query, past, scope, wanted, pointed) if query.file_count else None
         if candidates is None:
             return None
-        file_chances = softmax(model.files.scores(model.files.matrix(candidates.signals)) + _lift(candidates.signals))
+        scores = model.files.scores(model.files.matrix(candidates.signals)) + kind_lift(query, candidates.ids)
+        file_chances = for_files(pointers, candidates.ids, softmax(scores))
         places = self.places(query, candidates, file_chances)
         if places is None:
             return None
@@ -77,10 +84,13 @@ class Ranker:
         chances[finalists] = (
             softmax(model.spread.scores(model.spread.matrix(signals)[finalists])) * first[finalists].sum()
         )
+        chances = for_chunks(pointers, places.records, places.shortlist, chances)
         paths = [record.path for record in places.records]
         by_file = np.bincount(places.shortlist.file_of, chances) * file_chances[places.rows].sum()
         files = {paths[at]: float(by_file[at]) for at in np.argsort(-by_file, kind="stable")}
-        return Ranking(paths, files, places.shortlist, chances, partial(_shares, model, candidates, places))
+        is_weak = not pointers and is_weak_match(query, [record.id for record in places.records])
+        explain = partial(_shares, model, candidates, places)
+        return Ranking(paths, files, places.shortlist, chances, is_weak, remarks_on(query), explain)
 
     def past(self, query: Query) -> Past:
         if (version := self._index.history.version) != self._past_version:
@@ -95,7 +105,7 @@ class Ranker:
         layouts, room = [], _MOST_CHUNKS
         for row in np.argsort(-chances, kind="stable")[:_MOST_FILES].tolist():
             record = candidates.records[row]
-            if rows and (chances[row] < _LEAST_FILE_CHANCE or room <= 0):
+            if rows and chances[row] < (_LEAST_FILE_CHANCE if room > 0 else _CHANCE_BEYOND_ROOM):
                 break
             try:
                 layouts.append(self._layout(record.path, record.hash))
@@ -121,11 +131,6 @@ class Ranker:
             # Another process has just stored other bytes. Raised, so that the cache does not keep it.
             raise LookupError(path)
         return layout_of(chunks, outline)
-
-
-def _lift(signals: Signals) -> Floats:
-    """A task that opens with "docs:" or "test:" means it, more surely than the commit messages of the fit do."""
-    return _ASKED_LIFT * (signals["kind.asked"] >= 1)
 
 
 def _shares(

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from weline_py.index.terms import text_terms, whole_terms
+from weline_py.syntax.languages import language_of
 
-_READ_CHARACTERS = 12_000
+_HEAD_CHARACTERS, _TAIL_CHARACTERS = 9000, 3000  # A request often follows a pasted log.
 _TITLE_CHARACTERS = 240
 _JOINED_WORDS = 48
 _MOST_NAMES = 40
@@ -32,6 +33,7 @@ _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 _CHAIN = re.compile(rf"(?<![A-Za-z0-9_])(`?)({_IDENTIFIER}(?:(?:\.|::|->|\\|#){_IDENTIFIER})*)([(`]?)")
 _CODE_LIKE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]\d")
 _PATH = re.compile(r"(?<![\w.@/-])/?(?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,6}(?![\w(])", re.ASCII)
+_ANY_PATH = re.compile(_PATH.pattern)
 _FRAMES = (
     re.compile(r'File "(?P<path>[^"\n]+)",? (?:line (?P<line>\d{1,7}),? )?in (?P<name>\w+)'),
     re.compile(r"\bat (?:[\w$.<>]*\.)?(?P<name>[\w$]+) ?\((?P<path>[^()\s:]+):(?P<line>\d{1,7})"),
@@ -48,6 +50,18 @@ _TOPICS = {
     "feature": r"\b(?:feat|add(?:s|ed)?|support|allow|implement|introduce|new|expose)\b|新增|添加|增加|支持",
 }
 _TOPIC_PATTERNS = {topic: re.compile(pattern, re.IGNORECASE | re.ASCII) for topic, pattern in _TOPICS.items()}
+_VERB = (
+    r"(?:please )?(?:add|write|create|extend|update|improve) (?:(?:a|an|the|more|some|new|missing|unit|regression) )*"
+)
+_REQUESTS = {
+    "test": re.compile(
+        rf"(?i)tests?[:(]|{_VERB}(?:integration )?(?:tests?|specs?)\b|(?:添加|新增|补充|编写).{{0,12}}测试"
+    ),
+    "doc": re.compile(
+        rf"(?i)(?:docs?|readme)[:(]|{_VERB}(?:docs|documentation|readme|changelog)\b|(?:更新|补充).{{0,12}}文档"
+    ),
+    "config": re.compile(r"(?i)(?:ci|build)[:(]"),
+}
 
 
 class Frame(NamedTuple):
@@ -69,15 +83,21 @@ class Task:
     frames: tuple[Frame, ...]
     phrases: tuple[bytes, ...]  # Text that may stand in the code, to the letter.
     about: dict[str, float]  # How surely it is about a "test", a "doc", "config" or a new "feature".
+    asks_for: str  # The kind of file that its opening asks for in so many words, or "".
+    title_names: tuple[str, ...]  # Those that can only be code.
+    title_paths: tuple[str, ...]
+    prose_paths: tuple[str, ...]
 
     @classmethod
     def parse(cls, written: str) -> "Task":
-        text = written.strip()[:_READ_CHARACTERS].replace("\r\n", "\n")
+        text = written.strip().replace("\r\n", "\n")
+        if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+            text = f"{text[:_HEAD_CHARACTERS]}\n{text[-_TAIL_CHARACTERS:]}"
         first_line = text.partition("\n")[0]
         title = first_line[:_TITLE_CHARACTERS].rpartition(" ")[0] if len(first_line) > _TITLE_CHARACTERS else first_line
         prose, code = _split_body(text[len(title) :])
         chains = [re.split(r"\.|::|->|\\|#", match[2]) for match in _CHAIN.finditer(text)]
-        paths = [*_PATH.findall(text.replace("\\", "/")), *("/".join(chain) for chain in chains if len(chain) > 2)]
+        paths = [*_paths(text), *("/".join(chain) for chain in chains if len(chain) > 2)]
         return cls(
             _terms(title) or Counter(text_terms(title)),
             _terms(prose),
@@ -89,7 +109,22 @@ class Task:
             _frames(text),
             _phrases(text, code),
             _about(title),
+            next((kind for kind, pattern in _REQUESTS.items() if pattern.match(title)), ""),
+            tuple(name for name, weight in _names(_PATH.sub(_without_folders, title), "", "").items() if weight >= 1),
+            _paths(title),
+            _paths(prose),
         )
+
+
+def _paths(text: str) -> tuple[str, ...]:
+    """In Chinese prose a path may touch the words around it, or be Chinese itself."""
+    text = text.replace("\\", "/")
+    whole = () if text.isascii() else _ANY_PATH.findall(text)
+    return tuple(dict.fromkeys([*_PATH.findall(text), *whole]))[:_MOST_NAMES]
+
+
+def _without_folders(path: re.Match[str]) -> str:
+    return "" if "/" in path[0] or language_of(path[0], b"") != "text" else path[0]
 
 
 def _about(title: str) -> dict[str, float]:

@@ -1,0 +1,89 @@
+"""What a task points at outright: a file, a line, a symbol, or a kind of file.
+
+The networks learn from commit messages, which seldom do that. So these get a least share of the chance, by rule.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weline_py.index.catalog import FileRecord
+from weline_py.index.document import DEFINES, REFERS, name_token
+from weline_py.retrieval.ranking.layout import name_key
+from weline_py.retrieval.ranking.paths import files_ending_like
+from weline_py.retrieval.ranking.query import Floats, Ints, Query
+from weline_py.retrieval.ranking.shortlist import Shortlist
+from weline_py.workspace.roles import KINDS
+
+_MOST = 8
+_MOST_DEFINERS, _MOST_TESTS = 2, 2
+# Each is shared among all of its kind.
+_TITLE_FILES, _BODY_FILES, _LINES, _SYMBOLS, _TESTS = 0.6, 0.1, 0.3, 0.08, 0.4
+_KIND_LIFT = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    file: int
+    share: float
+    line: int = 0
+    name: str = ""
+
+
+def find_pointers(query: Query) -> list[Pointer]:
+    """Those for whole files come last, since the others count towards them."""
+    task = query.task
+
+    def only(path: str) -> list[int]:
+        ids = files_ending_like(query.index, path)
+        return ids if len(ids) == 1 and ids[0] < len(query.sizes) else []
+
+    lines = [(file, frame.line, "") for frame in task.frames if not frame.name for file in only(frame.path)]
+    definers = {name: query.rows("names", name_token(DEFINES, name)).tolist() for name in task.title_names}
+    symbols = [(file, 0, name) for name, files in definers.items() if len(files) <= _MOST_DEFINERS for file in files]
+    tests = [(file, 0, "") for _, _, name in symbols if task.asks_for == "test" for file in _tests_of(query, name)]
+    in_title = [(file, 0, "") for path in task.title_paths for file in only(path)]
+    in_body = [(file, 0, "") for path in task.prose_paths for file in only(path)]
+    groups = (_LINES, lines), (_SYMBOLS, symbols), (_TESTS, tests), (_BODY_FILES, in_body), (_TITLE_FILES, in_title)
+    kept = ((share, list(dict.fromkeys(places))[:_MOST]) for share, places in groups)
+    return [Pointer(file, share / len(places), line, name) for share, places in kept for file, line, name in places]
+
+
+def kind_lift(query: Query, ids: Ints) -> Floats:
+    """To add to the files' scores."""
+    lifted: Floats = np.array([_KIND_LIFT * (kind == query.task.asks_for) for kind in KINDS])[query.kinds[ids]]
+    return lifted
+
+
+def for_files(pointers: list[Pointer], ids: Ints, chances: Floats) -> Floats:
+    return _raised(chances, [(ids == pointer.file, pointer.share) for pointer in pointers])
+
+
+def for_chunks(pointers: list[Pointer], records: list[FileRecord], shortlist: Shortlist, chances: Floats) -> Floats:
+    files, floors = np.array([record.id for record in records])[shortlist.file_of], []
+    names, owner = shortlist.symbol["name"], shortlist.owner
+    for pointer in pointers:
+        rows = files == pointer.file
+        if pointer.line:
+            rows &= (shortlist.chunk["first"] <= pointer.line) & (pointer.line <= shortlist.chunk["last"])
+        elif pointer.name:
+            is_named = names == name_key(pointer.name)
+            declares = np.isin(np.arange(shortlist.count), shortlist.symbol["chunk"][is_named])
+            rows &= is_named[owner] | is_named[shortlist.symbol["parent"][owner]] | declares
+        floors.append((rows, pointer.share))
+    return _raised(chances, floors)
+
+
+def _raised(chances: Floats, floors: list[tuple[np.ndarray, float]]) -> Floats:
+    chances = chances + 1e-12
+    for rows, share in floors:
+        if rows.any() and (held := chances[rows].sum()) < share:
+            chances[rows] *= share / (1 - share) * (1 - held) / held
+            chances /= chances.sum()
+    return chances
+
+
+def _tests_of(query: Query, name: str) -> list[int]:
+    users = query.rows("names", *(name_token(kind, name) for kind in REFERS.values()), any_of=True)
+    tests: list[int] = users[query.kinds[users] == KINDS.index("test")].tolist()
+    return tests if len(tests) <= _MOST_TESTS else []
