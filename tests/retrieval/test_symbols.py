@@ -134,3 +134,9 @@ def test_a_definition_longer_than_the_budget_leaves_room_for_its_uses(repo, proj
 def test_a_use_in_a_file_that_is_not_indexed_is_named(repo, project):
     repo.commit({**shop.FILES, "vendor/lib/x.py": "round_price(1)\n"})
     assert "vendor/lib/x.py (vendored)" in project.get_bundle(symbols=["round_price"]).text
+
+
+def test_a_computed_name_and_a_heading_inside_paths_are_found(repo, project):
+    repo.commit({"a.ts": "class A {\n  [Symbol.iterator]() {}\n}\nconst LOGGING = 1\n", "a.md": "# Logging\n\nText\n"})
+    assert project.get_bundle(symbols=["A.[Symbol.iterator]"]).data["regions"][0]["target_ref"] == "A.[Symbol.iterator]"
+    assert project.get_bundle(symbols=["Logging"], paths=["*.md"]).data["regions"][0]["target_ref"] == "Logging"

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from weline_py.index import Definition, Index
+from weline_py.index.document import rows_in
 from weline_py.syntax.model import Outline, Symbol
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
 
 # Of source text. A tree takes some twenty times as much.
-_PARSED_BYTES = 3 << 20
+_PARSED_BYTES = 3 << 19
 
 
 class Readers:
@@ -102,14 +103,10 @@ class Files:
     def __init__(self, index: Index, readers: Readers, changed: Mapping[str, bytes]) -> None:
         self.index, self._readers, self._changed = index, readers, changed
         self._tables: dict[str, Table] = {}
+        self.rows = 0  # Of the outlines that are held.
         self._contents = dict(changed)
         self._holding: dict[str, frozenset[str]] = {}
         self._defining: dict[str, list[str]] = {}
-
-    @property
-    def loaded(self) -> int:
-        """How many outlines are held."""
-        return len(self._tables)
 
     def has(self, path: str) -> bool:
         return path in self._changed or self.index.has(path)
@@ -119,6 +116,7 @@ class Files:
             data = self._changed.get(path)
             outline = self.index.outline(path) if data is None else self.index.outline_for(path, data)
             self._tables[path] = Table(path, outline or Outline("text"))
+            self.rows += rows_in(self._tables[path].outline)
         return self._tables[path]
 
     def language(self, path: str) -> str:
@@ -128,6 +126,7 @@ class Files:
     def content(self, path: str) -> bytes:
         if path not in self._contents:
             self._contents[path] = self.index.content(path) or b""
+            self.rows += len(self._contents[path]) // 150
         return self._contents[path]
 
     def reader(self, path: str, data: bytes | None = None) -> "Reader | None":

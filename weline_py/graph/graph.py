@@ -19,8 +19,8 @@ from weline_py.index import Definition, Index
 from weline_py.index.extraction import content_hash
 
 # Past any of these, all that was worked out is forgotten.
-_MAX_OUTLINES = 1500
-_MAX_ANSWERS = 100_000
+_MAX_ROWS = 250_000
+_MAX_ANSWERS = 50_000
 _MAX_OCCURRENCES = 50_000
 # Once time is up, files are still read and searched by name for this share of it again.
 _GRACE = 1.0
@@ -94,7 +94,7 @@ class Graph:
 
     def _current(self) -> Resolver:
         is_stale, self._revision = self._revision != self._index.revision, self._index.revision
-        if is_stale or self._resolver.files.loaded > _MAX_OUTLINES or self._resolver.remembered > _MAX_ANSWERS:
+        if is_stale or self._resolver.files.rows > _MAX_ROWS or self._resolver.remembered > _MAX_ANSWERS:
             self._resolver = Resolver(Files(self._index, self._readers, {}))
         if is_stale or sum(len(f.occurrences) + len(f.unrelated) for f in self._searches.values()) > _MAX_OCCURRENCES:
             self._searches.clear()

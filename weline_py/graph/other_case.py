@@ -36,5 +36,5 @@ def _respelled(term: Term, name: str) -> Term | None:
         case Member():
             return replace(term, name=name)
         case Imported(item) if item.name and item.name.lower() == name.lower():
-            return Imported(replace(item, name=name))
+            return Imported(item._replace(name=name))
     return None

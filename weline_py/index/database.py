@@ -1,5 +1,6 @@
 """Open `project.sqlite`, and start it anew when it is damaged or was made by other code."""
 
+import marshal
 import os
 import sqlite3
 import threading
@@ -42,7 +43,7 @@ def _code_version() -> str:
     for path in sorted([*syntax.rglob("*.py"), *syntax.rglob("*.scm")]):
         if not path.relative_to(syntax).parts[0].startswith(("checks", "sites")):
             sources.append(path)
-    digest = xxhash.xxh3_64(f"{unicodedata.unidata_version} {stemmer_version()}".encode())
+    digest = xxhash.xxh3_64(f"{unicodedata.unidata_version} {marshal.version} {stemmer_version()}".encode())
     for source in sources:
         digest.update(source.read_bytes())
     return digest.hexdigest()

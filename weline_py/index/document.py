@@ -1,9 +1,10 @@
 """One file in the form that the database stores."""
 
-import json
+import marshal
 import zlib
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import partial
+from typing import Any
 
 import xxhash
 
@@ -15,8 +16,6 @@ from weline_py.syntax.model import Import, Outline, Reference, Symbol
 PATH_TERM, NAME_TERM, DEFINES = "p", "n", "d"
 REFERS = {"call": "c", "inherit": "h", "import": "i", "use": "u"}
 _DOC_LANGUAGES = ("markdown", "rst")
-_symbol_fields = attrgetter(*Symbol.__slots__)
-_import_fields = attrgetter(*Import.__slots__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,17 +72,18 @@ def _trigram_text(path: str, data: bytes, outline: Outline) -> str:
 
 
 def _pack(outline: Outline) -> bytes:
-    symbols, imports = list(map(_symbol_fields, outline.symbols)), list(map(_import_fields, outline.imports))
-    fields = (outline.language, outline.namespace, symbols, outline.references, imports)
-    return zlib.compress(json.dumps(fields, separators=(",", ":"), check_circular=False).encode(), 1)
+    rows = (tuple(map(tuple, table)) for table in (outline.symbols, outline.references, outline.imports))
+    return zlib.compress(marshal.dumps((outline.language, outline.namespace, *rows)), 1)
 
 
 def unpack_outline(blob: bytes) -> Outline:
-    language, namespace, symbols, references, imports = json.loads(zlib.decompress(blob))
-    return Outline(
-        language,
-        namespace,
-        tuple(Symbol(*fields) for fields in symbols),
-        tuple(map(Reference._make, references)),
-        tuple(Import(*fields) for fields in imports),
-    )
+    """A bundle unpacks dozens, so no row passes through Python code."""
+    language, namespace, *tables = marshal.loads(zlib.decompress(blob))
+    kinds = zip((Symbol, Reference, Import), tables, strict=True)
+    rows: list[Any] = [tuple(map(partial(tuple.__new__, kind), table)) for kind, table in kinds]
+    return Outline(language, namespace, *rows)
+
+
+def rows_in(outline: Outline) -> int:
+    """About 150 bytes of memory each."""
+    return 10 + 3 * len(outline.symbols) + len(outline.references) + 2 * len(outline.imports)

@@ -9,6 +9,7 @@ import xxhash
 from weline_py.index.document import Document, make_document
 from weline_py.syntax.model import Outline
 from weline_py.workspace.exclusions import NOT_A_FILE, TOO_LARGE, excluded_by_content
+from weline_py.workspace.links import is_direct
 from weline_py.workspace.stamps import UNSETTLED, settled_stamp
 
 
@@ -37,12 +38,13 @@ def content_hash(data: bytes) -> str:
 
 
 def extract(root: str, job: Job, max_bytes: int) -> Extracted:
-    absolute = os.path.join(root, *job.path.split("/"))
+    prefix = os.path.join(root, "")
+    absolute = prefix + job.path
     stamp = UNSETTLED
     try:
         status = os.lstat(absolute)
         stamp = settled_stamp(status)
-        if not stat.S_ISREG(status.st_mode) or os.path.realpath(absolute) != absolute:
+        if not stat.S_ISREG(status.st_mode) or not is_direct(prefix, job.path):
             return Extracted(job.path, stamp, skipped=NOT_A_FILE)
         if status.st_size > max_bytes:
             return Extracted(job.path, stamp, status.st_size, skipped=TOO_LARGE)

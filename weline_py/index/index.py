@@ -1,18 +1,20 @@
 """What the rest of Weline asks of the index."""
 
 import re
+import threading
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from weline_py.config import Settings
 from weline_py.index.catalog import Catalog, FileRecord
 from weline_py.index.chunks import CHUNK_BITS, Chunks
 from weline_py.index.database import Database
-from weline_py.index.document import DEFINES, REFERS, name_token, unpack_outline
+from weline_py.index.document import DEFINES, REFERS, name_token, rows_in, unpack_outline
 from weline_py.index.extraction import content_hash
 from weline_py.index.freshness import Scanner
 from weline_py.index.history import History
@@ -25,7 +27,7 @@ from weline_py.workspace import Workspace
 from weline_py.workspace.exclusions import SECRET
 from weline_py.workspace.policy import PathPolicy
 
-_CACHED_OUTLINES = 1024
+_CACHED_ROWS = 150_000  # Of outlines.
 _INNER_WORDS = re.compile(r"[^\w\x80-\U0010ffff].*[^\w\x80-\U0010ffff]", re.DOTALL)
 
 
@@ -70,7 +72,7 @@ class Index:
         self._scanner = Scanner(workspace, settings.index, self.catalog, str(settings.data_dir))
         self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)
         self.history = History(workspace, self.database, settings.index.history_commits)
-        self._stored_outline = lru_cache(_CACHED_OUTLINES)(self._load_outline)
+        self._stored_outline = cached(LRUCache(_CACHED_ROWS, rows_in), lock=threading.Lock())(self._load_outline)
 
     @property
     def revision(self) -> int:
@@ -212,10 +214,12 @@ class Index:
                 return Definition(path, position, symbols[position])
         return None
 
-    def find_symbols(self, spelling: str, *, every_scope: bool = False) -> list[Definition]:
+    def find_symbols(
+        self, spelling: str, *, every_scope: bool = False, within: Callable[[str], bool] = bool
+    ) -> list[Definition]:
         """The symbols that a spelling names best. See `syntax.names`."""
         parsed = Spelling.parse(spelling)
-        paths = {path for name in parsed.names for path in self.files_defining(name)}
+        paths = {path for name in parsed.names for path in self.files_defining(name) if within(path)}
         if len(parsed.parts) > 1 and len(paths) > 20:
             owner = parsed.parts[-2]
             named = {path for path in paths if owner.casefold() in path.casefold()}

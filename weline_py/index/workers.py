@@ -1,5 +1,6 @@
 """Extract many files in child processes. Each exits when its pipe closes, so none outlives its parent."""
 
+import gc
 import os
 import pickle
 import signal
@@ -86,6 +87,7 @@ def extract_in_parallel(root: str, jobs: Sequence[Job], max_bytes: int) -> Itera
 def serve() -> None:
     # Ctrl-C reaches the whole process group; dying of it would look like a grammar's crash.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000, 10, 10)
     with suppress(EOFError, BrokenPipeError):
         while True:
             root, jobs, max_bytes = pickle.load(sys.stdin.buffer)

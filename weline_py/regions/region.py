@@ -1,15 +1,14 @@
 """A piece of a file as the model sees it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from weline_py.regions.guards import shown_guard
 from weline_py.workspace.roles import kind_of
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     path: str
     file_sha256: str
     language: str

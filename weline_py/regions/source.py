@@ -4,6 +4,7 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from weline_py.regions.guards import guard_of
 from weline_py.regions.region import Region
@@ -38,7 +39,7 @@ class Source:
     @cached_property
     def line_starts(self) -> list[int]:
         """The first byte of each line, and then the file's length."""
-        starts = list(accumulate((len(line) + 1 for line in self.data.split(b"\n")), initial=0))
+        starts = list(accumulate([len(line) + 1 for line in self.data.split(b"\n")], initial=0))
         starts.pop()
         if starts[-1] != len(self.data):
             starts.append(len(self.data))
@@ -70,8 +71,9 @@ class Source:
 
     def enclosing(self, first: int, last: int) -> Symbol | None:
         """The innermost symbol that holds these lines."""
-        holders = (s for s in reversed(self.outline.symbols) if s.start_line <= first and last <= s.end_line)
-        return next(holders, None)
+        symbols = self.outline.symbols
+        position = bisect_right(symbols, first, key=attrgetter("start_line")) - 1
+        return next((symbols[at] for at in range(position, -1, -1) if last <= symbols[at].end_line), None)
 
     def symbol_region(self, symbol: Symbol, reason: str = "", note: str = "") -> Region:
         handle = self.handle(symbol)

@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass, field
 from itertools import groupby
+from json.encoder import encode_basestring
 
 from weline_py.regions.region import printable_path
 from weline_py.retrieval.cursor import Cursor
-from weline_py.retrieval.packing import Piece
+from weline_py.retrieval.packing import Piece, joined_spans
 from weline_py.retrieval.places import END, Place, counted, listed
 from weline_py.retrieval.request import DEFAULT_TOKENS, MOST_TOKENS, BundleRequest, size_of
 
@@ -62,7 +63,7 @@ def after_pieces(request: BundleRequest, left: list[Piece], room: int) -> Contin
     bytes_left = request.budget_bytes * 0.95
     room -= size_of(_MORE + _next_line({"paths": [], **_carried(request)}))
     for piece in left:
-        spans = _joined([*chosen.get(piece.path, ()), (piece.first, piece.last)])
+        spans = joined_spans([*chosen.get(piece.path, ()), (piece.first, piece.last)])
         entry = f"{piece.path}:{','.join(f'{first}-{last}' for first, last in spans)}"
         longer = _size_in_list(entry) - _size_in_list(entries.get(piece.path))
         cost = piece.size + _REGION_HEADING_BYTES + (0 if piece.path in chosen else len(piece.path) + 24)
@@ -81,16 +82,7 @@ def after_pieces(request: BundleRequest, left: list[Piece], room: int) -> Contin
 
 
 def _size_in_list(entry: str | None) -> int:
-    return size_of(json.dumps(entry, ensure_ascii=False)) + 2 if entry else 0
-
-
-def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    joined: list[tuple[int, int]] = []
-    for first, last in sorted(spans):
-        if joined and first <= joined[-1][1] + 1:
-            first = joined.pop()[0]
-        joined.append((first, last))
-    return joined
+    return size_of(encode_basestring(entry)) + 2 if entry else 0
 
 
 def _span(place: Place) -> str:

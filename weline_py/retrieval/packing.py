@@ -1,5 +1,6 @@
 """Spend what is left of the budget on the ranked pieces that are likeliest for their size."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 _SMALLEST_ROOM = 150
 _MOST_MISSES = 6
+_SURE_SHARE, _HEADING_BYTES = 0.95, 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,20 +52,44 @@ def pack(page: Page, pieces: list[Piece], least_chance: float) -> tuple[list[Pie
     shown: list[Piece] = []
     left: list[Piece] = []
     misses = 0
+    if not page.has_caps:
+        _add_in_stretches(page, [piece for piece in pieces if piece.chance >= least_chance])
     for piece in pieces:
         if page.shows(piece.path, piece.first, piece.last):
             shown.append(piece)
         elif piece.chance >= least_chance:
             may_fit = page.room >= max(_SMALLEST_ROOM, piece.size) and misses < _MOST_MISSES
-            is_added = may_fit and _add(page, piece)
+            is_added = may_fit and _add(page, piece.path, piece.first, piece.last)
             misses += may_fit and not is_added and not page.is_file_full(piece.path)
             (shown if is_added else left).append(piece)
     return shown, left
 
 
-def _add(page: Page, piece: Piece) -> bool:
-    source = page.sources.get(piece.path)
-    if source is None or piece.first > source.line_count:
+def _add_in_stretches(page: Page, pieces: list[Piece]) -> None:
+    """The best pieces, as many as are sure to fit. Joining them one by one would cut each run anew many times."""
+    room, by_path = page.room * _SURE_SHARE, defaultdict(list)
+    for piece in pieces:
+        room -= piece.size + _HEADING_BYTES * (1 if piece.path in by_path else 2)
+        if room < 0:
+            break
+        by_path[piece.path].append((piece.first, piece.last))
+    for path, spans in by_path.items():
+        for first, last in joined_spans(spans):
+            _add(page, path, first, last)
+
+
+def joined_spans(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for first, last in sorted(spans):
+        if joined and first <= joined[-1][1] + 1:
+            first = joined.pop()[0]
+        joined.append((first, last))
+    return joined
+
+
+def _add(page: Page, path: str, first: int, last: int) -> bool:
+    source = page.sources.get(path)
+    if source is None or first > source.line_count:
         return False
-    last = min(piece.last, source.line_count)
-    return page.add(source, Place(Tier.RANKED, piece.path, piece.first, last), piece.first, last)
+    last = min(last, source.line_count)
+    return page.add(source, Place(Tier.RANKED, path, first, last), first, last)

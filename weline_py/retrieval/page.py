@@ -34,7 +34,6 @@ class Page:
         self.size = 0
         self._request = request
         self._files: dict[str, _File] = {}
-        self._cutters: dict[str, Cutter] = {}
 
     @property
     def room(self) -> int:
@@ -43,6 +42,10 @@ class Page:
     @property
     def paths(self) -> list[str]:
         return list(self._files)
+
+    @property
+    def has_caps(self) -> bool:
+        return bool(self._request.max_regions or self._request.max_chunks_per_file)
 
     def regions(self, order: list[str] | None = None) -> list[Region]:
         return [
@@ -55,12 +58,10 @@ class Page:
         return sorted((run.first, run.last) for run in self._files[path].runs) if path in self._files else []
 
     def shows(self, path: str, first: int, last: int) -> bool:
-        return any(start <= first and last <= end for start, end in self.spans(path))
+        return path in self._files and any(run.first <= first and last <= run.last for run in self._files[path].runs)
 
     def cutter(self, source: Source) -> Cutter:
-        if source.path not in self._cutters:
-            self._cutters[source.path] = Cutter(source)
-        return self._cutters[source.path]
+        return self.sources.cutter(source)
 
     def is_file_full(self, path: str) -> bool:
         most = self._request.max_chunks_per_file
@@ -85,7 +86,7 @@ class Page:
                 replace(place, first=first, last=last),
             ]
         regions = cutter.cut(first, last, places)
-        run = _Run(first, last, places, regions, sum(size_of(region.render()) for region in regions))
+        run = _Run(first, last, places, regions, sum(map(cutter.size_of, regions)))
         growth = run.size - sum(old.size for old in joined)
         if not self._admit(regions[0], growth, len(regions) - sum(len(old.regions) for old in joined), trial):
             return False
@@ -107,7 +108,7 @@ class Page:
         note = "; ".join(filter(None, (place.note, f"only bytes {start}-{end} of the file: the line is long")))
         content = source.data[start:end].decode("utf-8", "replace")
         region = Region(source.path, source.sha256, source.language, line, line, content, None)
-        return self.add_excerpt(replace(region, reason=place.tier.reason, note=note))
+        return self.add_excerpt(region._replace(reason=place.tier.reason, note=note))
 
     def _regions_of(self, path: str) -> list[Region]:
         file = self._files.get(path)

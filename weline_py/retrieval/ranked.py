@@ -34,7 +34,7 @@ def add_ranked(
     """With `whole`, the files were asked for by name, so no part of them is filler."""
     room, named_paths, budget = page.limit, page.paths, request.budget_bytes
     pieces = ranked_pieces(ranking, budget)
-    if request.max_regions or request.max_chunks_per_file:
+    if page.has_caps:
         pieces.sort(key=lambda piece: -piece.chance)
     if page.size and (request.symbols or request.search) and not whole:
         page.limit = min(room, page.size + room // 10)

@@ -1,11 +1,11 @@
 """Cut a run of a file's lines into regions, so that each whole function in it has its own digest."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 
 from weline_py.regions import Region, Source, shown_guard
 from weline_py.retrieval.places import Place, listed
+from weline_py.retrieval.request import size_of
 from weline_py.syntax.model import Symbol
 
 _VALUES = frozenset({"variable", "constant", "property", "type", "macro"})
@@ -18,6 +18,14 @@ class Cutter:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._regions: dict[tuple[int, int], Region] = {}
+        self._sizes: dict[Region, int] = {}
+
+    def size_of(self, region: Region) -> int:
+        if region.note:
+            return size_of(region.render())
+        if region not in self._sizes:
+            self._sizes[region] = size_of(region.render())
+        return self._sizes[region]
 
     def fills_its_lines(self, symbol: Symbol) -> bool:
         return (symbol.start_byte, symbol.end_byte) == self.source.line_span(symbol.start_line, symbol.end_line)
@@ -67,9 +75,9 @@ class Cutter:
             if place.note:
                 notes.setdefault(place.note, []).extend([place.first] if place.is_occurrence and first < last else [])
         if follows_on and not region.symbol_uid and first not in self._unit_starts:
-            region = replace(region, label="")
+            region = region._replace(label="")
         tier = min(place.tier for place in here or places)
-        return replace(region, reason=tier.reason, note=_note(notes), follows_on=follows_on)
+        return region._replace(reason=tier.reason, note=_note(notes), follows_on=follows_on)
 
     def _deserves_region(self, symbol: Symbol, holds_blocks: bool) -> bool:
         lines = symbol.end_line - symbol.name_line + 1

@@ -2,6 +2,7 @@
 
 from weline_py.index import Index
 from weline_py.regions import Source
+from weline_py.retrieval.runs import Cutter
 from weline_py.workspace.exclusions import is_binary
 
 
@@ -10,6 +11,7 @@ class Sources:
         self._index = index
         self._bytes: dict[str, bytes | None] = {}
         self._sources: dict[str, Source] = {}
+        self._cutters: dict[str, Cutter] = {}
 
     def adopt(self, path: str, data: bytes) -> None:
         """Take bytes that another stage has just read, so that its offsets hold."""
@@ -26,3 +28,8 @@ class Sources:
         if path not in self._sources and (data := self.data(path)) is not None:
             self._sources[path] = Source(path, data, self._index.outline_for(path, data))
         return self._sources.get(path)
+
+    def cutter(self, source: Source) -> Cutter:
+        if source.path not in self._cutters:
+            self._cutters[source.path] = Cutter(source)
+        return self._cutters[source.path]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from weline_py.graph import Graph, Occurrence
 from weline_py.index import Definition, Index
@@ -61,8 +62,8 @@ class SymbolFinder:
     def _definitions(self, spelling: str) -> list[Definition]:
         if spelling.startswith("sym-"):
             return list(filter(None, [self._index.find_uid(spelling)]))
-        found = self._index.find_symbols(spelling, every_scope=True)
-        return [definition for definition in found if self._scope.allows(definition.path)] or found
+        find = partial(self._index.find_symbols, spelling, every_scope=True)
+        return find(within=self._scope.allows) or find()
 
     def _definition_places(self, definition: Definition, subject: str, remarks: list[str]) -> Iterator[Place]:
         source, outline = self._sources.get(definition.path), self._index.outline(definition.path)

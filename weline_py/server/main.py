@@ -36,6 +36,8 @@ def main() -> None:
         print(f"ERROR {error}", file=sys.stderr)
         service = Service(Settings(), error)
     gc.freeze()
+    # Outlines are millions of small tuples, none in a cycle.
+    gc.set_threshold(50_000, 10, 10)
     gc.enable()
     asyncio.run(_serve(service))
 

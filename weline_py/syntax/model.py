@@ -23,8 +23,7 @@ SymbolKind = Literal[
 ReferenceKind = Literal["call", "inherit", "import", "use"]
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
+class Symbol(NamedTuple):
     """A definition, or a section of a document.
 
     The span is all that an edit replaces: doc comment, decorators or attributes, and `export` included. It starts
@@ -53,8 +52,7 @@ class Reference(NamedTuple):
     owner: int | None  # The position of the innermost symbol in `Outline.symbols`.
 
 
-@dataclass(frozen=True, slots=True)
-class Import:
+class Import(NamedTuple):
     """One name, or one whole module, that a file takes from elsewhere."""
 
     module: str  # As written: "./util", "..pkg.mod", "App\\Models", "net/http", "crate::io", "stdio.h".

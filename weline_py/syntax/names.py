@@ -13,6 +13,7 @@ from weline_py.syntax.model import Outline, Symbol
 T = TypeVar("T")
 _DOUBLE_COLON_LANGUAGES = frozenset({"php", "rust", "cpp"})
 _SEPARATOR = re.compile(r"::|->|[.\\/]|(?<=\w)#|(?<=\w):(?=\w)")
+_COMPUTED = re.compile(r"(|.*\.)(\[[^\[\]]+\])")
 _ORDINAL = re.compile(r"(.*\S)#(\d{1,6})", re.DOTALL)
 _FOLDER_MODULES = frozenset({"__init__", "index", "mod", "lib"})
 
@@ -60,7 +61,9 @@ class Spelling:
         if not bare.endswith("operator()"):
             # Go writes methods as `(*Server).Serve`; everyone writes calls as `save(...)`.
             bare = re.sub(r"(?<=\w)\(.*\)$", "", re.sub(r"\(\*?(\w+)\)\.", r"\1.", bare))
-        parts = tuple(part for part in _SEPARATOR.split(bare) if part) or (text,)
+        # A computed name, such as `[Symbol.iterator]`, is one part.
+        holder, computed = match.groups() if (match := _COMPUTED.fullmatch(bare)) else (bare, "")
+        parts = tuple(filter(None, [*_SEPARATOR.split(holder), computed])) or (text,)
         return cls(text, parts, int(numbered[2]) if numbered else None, text.startswith("impl "))
 
     @property

@@ -1,7 +1,7 @@
 """A file's syntax tree, in bounded time."""
 
 from dataclasses import dataclass
-from time import thread_time
+from time import monotonic, thread_time
 
 from tree_sitter import Parser, Point, Range, Tree
 
@@ -48,12 +48,12 @@ def _parse_in_time(parser: Parser, data: bytes) -> Tree | None:
 
     The parser's own progress callback takes the GIL every hundred steps, and is not called while a scanner runs.
     """
-    deadline = thread_time() + time_allowed(data)
+    deadline, earliest = thread_time() + time_allowed(data), monotonic() + time_allowed(data)
     parsing, late = True, False
 
     def read(offset: int, _point: Point) -> bytes:
         nonlocal late
-        late = late or (parsing and thread_time() > deadline)
+        late = late or (parsing and monotonic() > earliest and thread_time() > deadline)
         return b"" if late else data[offset : offset + _CHUNK_BYTES]
 
     tree = parser.parse(read)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from weline_py.config import Settings
 from weline_py.errors import WelineError
+from weline_py.workspace.links import is_direct
 from weline_py.workspace.secrets import is_secret_content, is_secret_path
 from weline_py.workspace.worktree import Workspace
 
@@ -31,8 +32,8 @@ def _segments(path: str) -> list[str]:
     return [segment.rstrip(". ") for segment in path.casefold().split("/")]
 
 
-def _within(path: Path, folder: Path) -> bool:
-    return Path(str(path).casefold()).is_relative_to(str(folder).casefold())
+def _within(path: Path | str, folder: Path) -> bool:
+    return f"{path}/".casefold().startswith(os.path.join(folder, "").casefold())
 
 
 class PathPolicy:
@@ -66,7 +67,7 @@ class PathPolicy:
     def read(self, path: str, limit: int) -> bytes | None:
         """The bytes of a file that may be shown; None if it is gone, a link, special, secret or above `limit`."""
         absolute = self._prefix + path
-        if os.path.realpath(absolute) != os.path.normpath(absolute) or self._why_hidden(path):
+        if not is_direct(self._prefix, path) or self._why_hidden(path):
             return None
         try:
             status = os.stat(absolute)
@@ -103,7 +104,7 @@ class PathPolicy:
         return "/".join(real.relative_to(self._workspace.root).parts)
 
     def _why_hidden(self, path: str) -> str | None:
-        absolute = self._workspace.root / path
+        absolute = self._prefix + path
         if ".git" in _segments(path) or _within(absolute, self._workspace.git_dir):
             return "is git's own data"
         if _within(absolute, self._settings.data_dir) and not _within(self._workspace.root, self._settings.data_dir):

@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from weline_py.index import Index
 from weline_py.index.catalog import FileRecord
@@ -27,7 +28,7 @@ from weline_py.retrieval.scope import Scope
 FINALISTS = 400
 _MOST_FILES, _MOST_CHUNKS = 20, 3000
 _LEAST_FILE_CHANCE, _CHANCE_BEYOND_ROOM = 0.002, 0.05
-_CACHED_LAYOUTS = 600
+_CACHED_CHUNKS = 40_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,8 @@ class Ranker:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._layout = lru_cache(_CACHED_LAYOUTS)(self._load_layout)
+        layouts: LRUCache[object, Layout] = LRUCache(_CACHED_CHUNKS, lambda layout: 10 + len(layout.vectors))
+        self._layout = cached(layouts, lock=threading.Lock())(self._load_layout)
         self._lock = threading.Lock()
         self._past = Past([])
         self._past_version: object = None

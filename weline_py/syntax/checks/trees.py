@@ -55,15 +55,27 @@ def _errors(path: str, data: bytes) -> list[_Error] | None:
     if parsed is None:
         return None
     if not parsed.tree.root_node.has_error:
-        return []
+        return _dropped_tail(parsed.tree.root_node, data) if parsed.language == "kotlin" else []
     source, errors = Source(data), {}
     for node in _faulty_nodes(parsed.tree.root_node):
-        line = source.line_of(node.start_byte)
-        if line not in errors:
-            start = source.line_starts[line - 1]
-            text = data[start : min(source.line_end(line), start + _MAX_COMPARED)].strip()
-            errors[line] = _Error(SyntaxFault(line, _describe(node, data)), text)
+        if (line := source.line_of(node.start_byte)) not in errors:
+            errors[line] = _error_at(source, line, _describe(node, data))
     return list(errors.values())
+
+
+def _error_at(source: Source, line: int, message: str) -> _Error:
+    start = source.line_starts[line - 1]
+    text = source.data[start : min(source.line_end(line), start + _MAX_COMPARED)].strip()
+    return _Error(SyntaxFault(line, message), text)
+
+
+def _dropped_tail(root: Node, data: bytes) -> list[_Error]:
+    """Kotlin's grammar can take a stray bracket for the end of the file, and report no error."""
+    tail = data[root.children[-1].end_byte :].lstrip(b"; \t\r\n\f") if root.children else b""
+    if not tail:
+        return []
+    source = Source(data)
+    return [_error_at(source, source.line_of(len(data) - len(tail)), "cannot parse the rest of the file")]
 
 
 def _faulty_nodes(root: Node) -> Iterator[Node]:
