@@ -13,6 +13,7 @@ _HEADER_BYTES = 8000
 # TypeScript's types that keep the members of their first argument.
 _MAPPED = ("Omit", "Pick", "Partial", "Required", "Readonly")
 _SEPARATOR = re.compile(r"\.|::")
+_CHAIN = re.compile(r"(?<![\w\\])(?:\\?\w+(?:\.|::|\\))*\\?\w+")
 _COMMENT_LINE = re.compile(r"^\s*(?:/\*|\*(?!\w)|//|#).*", re.MULTILINE)
 
 
@@ -127,14 +128,12 @@ class Hierarchy:
 
     def _spellings(self, block: Definition, name: str) -> list[str]:
         """An outline keeps only the `Model` of `models.Model`."""
-        qualified = r"((?:\\?\w+(?:\.|::|\\))*\\?{})\b"
-        pattern = rf"\b{name}<\s*([\w.]+)" if name in _MAPPED else r"(?<![\w\\])" + qualified.format(re.escape(name))
         symbol = block.symbol
         header = symbol.signature if symbol.kind == "impl" else symbol.signature.partition(f" {symbol.name}")[2]
-        if found := re.findall(pattern, header):
+        if found := _written_as(name, header):
             return list(dict.fromkeys(found))
         body = self._files.content(block.path)[symbol.name_byte + len(symbol.name) :][:_HEADER_BYTES]
-        return re.findall(pattern, _COMMENT_LINE.sub("", body.decode(errors="replace")))[:1] or [name]
+        return _written_as(name, _COMMENT_LINE.sub("", body.decode(errors="replace")))[:1] or [name]
 
     def _resolve(self, block: Definition, spelling: str) -> Values:
         first, *rest = _SEPARATOR.split(spelling)
@@ -151,3 +150,10 @@ class Hierarchy:
         found = symbols_among(self._resolve(user, name))
         # JavaScript's older classes are functions.
         return next((d for d in found if is_type(d) or (d.symbol.kind == "function" and name[0].isupper())), None)
+
+
+def _written_as(name: str, text: str) -> list[str]:
+    if name in _MAPPED:
+        return re.findall(rf"\b{name}<\s*([\w.]+)", text)
+    endings = (f".{name}", f"::{name}", f"\\{name}")
+    return [chain for chain in _CHAIN.findall(text) if chain == name or chain.endswith(endings)]

@@ -9,6 +9,7 @@ from weline_py.graph.resolver import Resolver
 from weline_py.graph.values import is_type, symbols_among
 from weline_py.index import Definition
 from weline_py.syntax.sites.terms import Name
+from weline_py.syntax.sites.words import find_word
 from weline_py.workspace.roles import is_test
 
 _MAX_FILES = 24  # Whose references are read, over all depths. Reading an outline is most of the cost.
@@ -80,11 +81,14 @@ class _Walk:
         files, linker, name = self._files, self._resolver.linkers.of(callee.path), callee.symbol.name
         paths = [path for path in files.holding(name) if self._resolver.linkers.of(path) is linker]
         self.complete &= len(paths) <= _MAX_FILES
-        pattern = re.compile(re.escape(name.encode()) + rb"(?![\w(])")
+        word = name.encode()
         found: list[tuple[str, Definition | None]] = []
+        if owner and not self.complete:
+            return []
         for path in sorted(paths, key=lambda path: (distance(callee.path, path), path))[:_MAX_FILES]:
             data = files.content(path)
-            starts = [m.start() for m in pattern.finditer(data) if _may_be_value(data, m.start(), owner is not None)]
+            uncalled = (at for at in find_word(data, word) if not data.startswith(b"(", at + len(word)))
+            starts = [at for at in uncalled if _may_be_value(data, at, owner is not None)]
             if starts and owner:
                 self.complete = False
                 return []
@@ -98,13 +102,15 @@ class _Walk:
         """The nearest first. Where several types have a member of the name, a file must also name this one's type."""
         files, linkers, name = self._files, self._resolver.linkers, callee.symbol.name
         linker = linkers.of(callee.path)
-        paths = [path for path in files.index.files_referring(name) if linkers.of(path) is linker]
+        paths = files.index.files_referring(name)
         if owner and len(files.defining(name)) > 1:
             declaring = [b for b in self._resolver.hierarchy.lineage(owner) if b and b.path in files.defining(name)]
             naming = {callee.path}.union(*(files.index.files_referring(base.symbol.name) for base in declaring))
-            self.complete &= naming.issuperset(paths)
+            self.complete = self.complete and all(path in naming or linkers.of(path) is not linker for path in paths)
             paths = [path for path in paths if path in naming]
-        return sorted(paths, key=lambda path: distance(callee.path, path))
+        return sorted(
+            (path for path in paths if linkers.of(path) is linker), key=lambda path: distance(callee.path, path)
+        )
 
     def _callers_in(self, path: str, callee: Definition, owner: Definition | None) -> list[Definition | None]:
         table, name = self._files.table(path), callee.symbol.name

@@ -3,7 +3,7 @@
 import marshal
 import zlib
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import xxhash
@@ -41,7 +41,7 @@ class SearchText:
 def make_document(path: str, data: bytes, outline: Outline) -> Document:
     chunks, texts = chunk_file(data, outline)
     search = SearchText(texts, _name_tokens(path, outline), _trigram_text(path, data, outline))
-    content = zlib.compress(data, 3)
+    content = zlib.compress(data, 1)
     return Document(outline.language, len(outline.symbols), len(chunks), content, _pack(outline), chunks.pack(), search)
 
 
@@ -50,6 +50,7 @@ def stored_search_text(path: str, content: bytes, packed_outline: bytes) -> Sear
     return SearchText(chunk_file(data, outline)[1], _name_tokens(path, outline), _trigram_text(path, data, outline))
 
 
+@lru_cache(maxsize=1 << 14)
 def name_token(relation: str, name: str) -> str:
     """Hashed, because a name may hold characters that a tokenizer splits at: `empty?`, `operator+`."""
     return relation + xxhash.xxh32_hexdigest(name.casefold().encode("utf-8", "replace"))

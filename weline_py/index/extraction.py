@@ -61,6 +61,6 @@ def extract(root: str, job: Job, max_bytes: int) -> Extracted:
 
 
 def _outline(job: Job, data: bytes) -> Outline:
-    from weline_py.syntax.outline import outline
+    from weline_py.syntax.outline import recent_outline
 
-    return outline(job.path, data) if job.parse else Outline("text")
+    return recent_outline(job.path, data) if job.parse else Outline("text")

@@ -36,7 +36,7 @@ class History:
     def refresh(self, seconds: float | None) -> None:
         """After `seconds`, the work goes on in the background."""
         with self._lock:
-            mark = (self._database.generation, self._workspace.head_stamp())
+            mark = (self._database.generation, self._workspace.head())
             if mark != self._seen and (self._update is None or self._update.done()):
                 self._seen, self._update = mark, in_background(self._bring_level)
             update = self._update

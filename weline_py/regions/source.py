@@ -24,9 +24,9 @@ class Source:
 
     @cached_property
     def outline(self) -> Outline:
-        from weline_py.syntax.outline import outline
+        from weline_py.syntax.outline import recent_outline
 
-        return outline(self.path, self.data)
+        return recent_outline(self.path, self.data)
 
     @cached_property
     def sha256(self) -> str:

@@ -1,6 +1,9 @@
 """The structure of any file: symbols or sections, references and imports."""
 
+import threading
 from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from weline_py.syntax.code import CodeFile
 from weline_py.syntax.languages import language_of
@@ -8,6 +11,8 @@ from weline_py.syntax.model import Outline, Preamble, Symbol
 from weline_py.syntax.parsing import parse
 from weline_py.syntax.sections import find_sections
 from weline_py.syntax.simplify import simplified
+
+_RECENT_BYTES = 1 << 20
 
 
 def outline(path: str, data: bytes) -> Outline:
@@ -17,6 +22,16 @@ def outline(path: str, data: bytes) -> Outline:
         return Outline(language, symbols=find_sections(language, data))
     code = _read_code(path, data)
     return code.outline(language) if code else Outline(language)
+
+
+@cached(LRUCache(_RECENT_BYTES, lambda entry: len(entry[0]) + 1000), lock=threading.Lock())
+def _outline_of(path: str, data: bytes) -> tuple[bytes, Outline]:
+    return data, outline(path, data)
+
+
+def recent_outline(path: str, data: bytes) -> Outline:
+    """An edit needs the outline of its new bytes for its report, and again for the index."""
+    return _outline_of(path, data)[1]
 
 
 def preamble(path: str, data: bytes, symbol: Symbol) -> Preamble:

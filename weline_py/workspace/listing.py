@@ -2,12 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterable
 from pathlib import Path
 
 from weline_py.workspace.folders import Folders
 from weline_py.workspace.git import git, try_git
-from weline_py.workspace.stamps import UNSETTLED, settled_stamp
+from weline_py.workspace.stamps import UNSETTLED, stamps_by_file
 
 _SUBMODULE_MODE = "160000 "
 _GIT_FILES = ("index", "info/exclude", "config", "config.worktree")
@@ -41,7 +40,7 @@ class Listing:
         return (
             bool(rules)
             and UNSETTLED not in rules.values()
-            and _stamps(rules) == rules
+            and stamps_by_file(rules) == rules
             and self._folders.are_unchanged()
         )
 
@@ -55,7 +54,7 @@ class Listing:
         if (own := [path for path in paths if path not in self._submodules]) != self._own:
             self._own = own
         ignore_files = self._folders.survey(self._own, started)
-        self._rules = _stamps([*ignore_files, *self._settings_files()], started)
+        self._rules = stamps_by_file([*ignore_files, *self._settings_files()], started)
 
     def _linked(self) -> list[str]:
         if not (self._root / ".gitmodules").exists():
@@ -73,13 +72,3 @@ class Listing:
         users = [os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"), f"{folder}/config"]
         names = [*os.fsdecode(own + chosen).splitlines(), *users, f"{folder}/ignore"]
         return [os.path.join(self._root, name) for name in names if name]
-
-
-def _stamps(files: Iterable[str], read_at_ns: int | None = None) -> dict[str, int | None]:
-    stamps: dict[str, int | None] = {}
-    for file in files:
-        try:
-            stamps[file] = settled_stamp(os.stat(file), read_at_ns)
-        except OSError:
-            stamps[file] = None
-    return stamps

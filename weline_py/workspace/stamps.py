@@ -28,3 +28,14 @@ def settled_stamp(status: os.stat_result, read_at_ns: int | None = None) -> int:
     """A file that is written again within one tick of the file system's clock keeps its stamp."""
     now, tick = time.time_ns(), 2 * _SECOND if is_coarse(status) else _SECOND // 25
     return UNSETTLED if (read_at_ns or now) - tick <= status.st_ctime_ns <= now + tick else stamp_of(status)
+
+
+def stamps_by_file(files: Iterable[str], read_at_ns: int | None = None) -> dict[str, int | None]:
+    """None for a file that is not there."""
+    stamps: dict[str, int | None] = {}
+    for file in files:
+        try:
+            stamps[file] = settled_stamp(os.stat(file), read_at_ns)
+        except OSError:
+            stamps[file] = None
+    return stamps

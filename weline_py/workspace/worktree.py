@@ -3,12 +3,14 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from weline_py.errors import WelineError
 from weline_py.workspace.git import try_git
+from weline_py.workspace.stamps import UNSETTLED, stamps_by_file
 
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]*@)?([^:/]*)(?::\d+(?=/))?[:/]+(.*?)(?:\.git)?/*")
 
@@ -18,6 +20,7 @@ class Workspace:
     root: Path  # The real path, links resolved.
     git_dir: Path
     common_dir: Path
+    _heads: dict[object, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def key(self) -> str:
@@ -36,12 +39,20 @@ class Workspace:
 
     def head(self) -> str | None:
         """The commit that is checked out; None before the first one."""
-        return try_git(self.root, "rev-parse", "--quiet", "--verify", "HEAD").stdout.decode().strip() or None
+        stamp = self._head_stamp()
+        if UNSETTLED in stamp or (known := self._heads.get(stamp)) is None:
+            known = try_git(self.root, "rev-parse", "--quiet", "--verify", "HEAD").stdout.decode().strip()
+            self._heads.clear()
+            self._heads[stamp] = known
+        return known or None
 
-    def head_stamp(self) -> tuple[int, ...]:
+    def _head_stamp(self) -> tuple[int | None, ...]:
         """Differs after a commit, a checkout or a reset, and costs no call of git."""
-        marks = (self.git_dir / name for name in ("HEAD", "logs/HEAD", "index", "reftable/tables.list"))
-        return tuple(os.stat(mark).st_ctime_ns if os.path.exists(mark) else 0 for mark in marks)
+        files = [self.git_dir / name for name in ("HEAD", "logs/HEAD", "reftable/tables.list")]
+        files += [self.common_dir / name for name in ("packed-refs", "reftable/tables.list")]
+        with suppress(OSError):
+            files.append(self.common_dir / os.fsdecode(files[0].read_bytes().removeprefix(b"ref:").strip()))
+        return tuple(stamps_by_file(map(str, files)).values())
 
     def other_work_trees(self) -> list[Path]:
         if not (self.common_dir / "worktrees").exists():
