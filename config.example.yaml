@@ -11,6 +11,8 @@ server:
   result_format: auto
   # Whether each answer asks the agent to start its reports with "Weline：".
   response_prefix: true
+  # full adds tools for diagnostics. --profile and WELINE_MCP_TOOL_PROFILE outrank it.
+  tool_profile: default
 
 index:
   # Larger files are named as skipped. They can still be read by path, up to editing.max_file_bytes.

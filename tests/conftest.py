@@ -11,7 +11,7 @@ from weline_py.config import Settings
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("LEARNING_MCP_", "WELINE_", "GIT_", "XDG_")):
+        if name.startswith(("LEARNING_MCP_", "WELINE_", "GIT_", "XDG_", "CODEX_", "CLAUDE_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

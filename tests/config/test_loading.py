@@ -37,6 +37,7 @@ def test_a_file_as_editors_save_it_loads(tmp_path, saved):
     ("content", "advice"),
     [
         ("editing:\n  max_fils: 3\n", "Did you mean editing.max_files?"),
+        ("knowledge:\n  codex:\n    modle: m\n", "Did you mean knowledge.codex.model?"),
         ("editing:\n  ticket_ttl: 10\n", "a duration with a unit"),
         ("index:\n  excluded_paths:\n    - **/x/**\n", "line 3"),
         ("editing:\n  denied_paths: [a.py]\nediting:\n  max_files: 5\n", "`editing` is given twice"),
@@ -58,3 +59,10 @@ def test_an_argument_outranks_the_environment_which_outranks_the_file(tmp_path, 
     monkeypatch.setenv("LEARNING_MCP_DATA_DIR", f"{tmp_path}/environment")
     assert load_settings(tmp_path / "config.yaml").data_dir.name == "environment"
     assert load_settings(tmp_path / "config.yaml", tmp_path / "argument").data_dir.name == "argument"
+
+
+def test_the_php_programs_keys_load_and_are_listed(tmp_path):
+    text = "mode: local\nprivacy:\nanalysis:\n  automatic_learning:\n    enabled: true\nindex:\n  max_file_bytes: 9\n"
+    settings = load(tmp_path, text + "  include_tests: false\n")
+    assert settings.index.max_file_bytes == 9
+    assert settings.inert_keys == ("mode", "analysis.automatic_learning.enabled", "index.include_tests")

@@ -4,11 +4,15 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli import edits, indexes, intelligence, reading
+from weline_py.cli import edits, indexes, intelligence, reading, setup
 from weline_py.cli.options import Config, DataDir
 from weline_py.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(setup.install)
+app.command()(setup.uninstall)
+app.command()(setup.doctor)
+app.command()(setup.project)
 app.command()(indexes.index)
 app.command()(indexes.gc)
 app.command()(reading.bundle)

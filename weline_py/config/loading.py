@@ -3,17 +3,24 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import cast, get_args
 
-from weline_py.config.settings import Settings, default_data_dir
+from weline_py.config.settings import Profile, Settings, default_data_dir
 from weline_py.errors import WelineError
 
 
-def load_settings(config: Path | None = None, data_dir: Path | None = None) -> Settings:
+def load_settings(config: Path | None = None, data_dir: Path | None = None, profile: Profile | None = None) -> Settings:
     """An argument outranks the environment, and the environment outranks the file."""
     source = config or _path_from_environment("LEARNING_MCP_CONFIG") or _default_file()
     settings = _read(_real(source)) if source else Settings()
     folder = data_dir or _path_from_environment("LEARNING_MCP_DATA_DIR") or settings.data_dir
-    return replace(settings, data_dir=_real(folder))
+    chosen = profile or os.environ.get("WELINE_MCP_TOOL_PROFILE", "").strip().lower() or settings.server.tool_profile
+    if chosen not in get_args(Profile):
+        choices = " or ".join(get_args(Profile))
+        raise WelineError("CONFIG_INVALID", f"WELINE_MCP_TOOL_PROFILE is {chosen!r}. Set it to {choices}.")
+    return replace(
+        settings, data_dir=_real(folder), server=replace(settings.server, tool_profile=cast(Profile, chosen))
+    )
 
 
 def _real(path: Path) -> Path:
@@ -37,12 +44,13 @@ def _read(source: Path) -> Settings:
     import yaml
 
     from weline_py.config.documents import load_json, load_yaml
+    from weline_py.config.inert import inert_keys_in
     from weline_py.config.values import BadValueError, convert
 
     try:
         data = source.read_bytes()
         document = load_json(data) if source.suffix == ".json" else load_yaml(data)
-        return replace(convert(document, Settings, ""), source=source)
+        return replace(convert(document, Settings, ""), source=source, inert_keys=tuple(inert_keys_in(document)))
     except OSError as error:
         problem = f"{error.strerror}. Name a readable file, or none: every setting has a default."
     except yaml.MarkedYAMLError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 MIB = 1024 * 1024
+Profile = Literal["default", "full"]
 
 
 def default_data_dir() -> Path:
@@ -17,6 +18,7 @@ def default_data_dir() -> Path:
 class ServerSettings:
     result_format: Literal["auto", "text", "structured"] = "auto"
     response_prefix: bool = True
+    tool_profile: Profile = "default"
 
 
 @dataclass(frozen=True)
@@ -60,5 +62,6 @@ class Settings:
     server: ServerSettings = ServerSettings()
     index: IndexSettings = IndexSettings()
     editing: EditingSettings = EditingSettings()
-    # Where these were read from; not itself a setting.
+    # Not themselves settings: where these were read from, and the keys there that have no effect.
     source: Path | None = field(default=None, metadata={"internal": True})
+    inert_keys: tuple[str, ...] = field(default=(), metadata={"internal": True})

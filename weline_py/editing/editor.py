@@ -17,10 +17,12 @@ from weline_py.editing.loose_ends import find_loose_ends
 from weline_py.editing.operations.renames import Renamer
 from weline_py.editing.plan import EditPlan
 from weline_py.editing.preconditions import refuse_other_project, refuse_repeat
+from weline_py.editing.rechecking import recheck
 from weline_py.editing.results import EditResult
 from weline_py.editing.snapshot import Snapshot
 from weline_py.editing.status import EditStatus, EditSummary, RecentEdits, check_lines
-from weline_py.editing.transactions.entry import LANDED, Entry, new_edit_id
+from weline_py.editing.tickets import Tickets
+from weline_py.editing.transactions.entry import LANDED, CheckResult, Entry, new_edit_id
 from weline_py.editing.transactions.journal import Journal
 from weline_py.editing.transactions.locks import Locks
 from weline_py.editing.transactions.recovery import Keep, Recovery
@@ -47,7 +49,9 @@ class Editor:
         self._limits = settings.editing
         self._policy = policy or index.policy
         self._workspace = workspace = index.workspace
-        self._journal = Journal(settings.data_dir / "edit-journal" / workspace.key)
+        self.journal_folder = settings.data_dir / "edit-journal" / workspace.key
+        self.tickets = Tickets(self.journal_folder / "prepared", settings.editing.ticket_ttl)
+        self._journal = Journal(self.journal_folder)
         self._locks = Locks(settings.data_dir / "edit-locks" / workspace.key, settings.editing.lock_timeout_ms)
         self._transactions = Transactions(workspace, self._journal, settings.editing.checks)
 
@@ -59,8 +63,12 @@ class Editor:
         rollback_on_validation_failure: bool = True,
         cancel: threading.Event | None = None,
         permit: Permit | None = None,
+        previewed: str | None = None,
     ) -> EditResult:
-        """Once `cancel` is set, this returns or raises promptly, with the edit finished or undone."""
+        """Once `cancel` is set, this returns or raises promptly, with the edit finished or undone.
+
+        With `previewed`, the diff of an earlier dry run, it writes exactly that or nothing.
+        """
         started = time.monotonic()
         refuse_oversized(plan, self._limits)
         refuse_other_project(plan, self._workspace)
@@ -75,6 +83,9 @@ class Editor:
                 return EditResult(plan, None, "dry_run", *summary, loose_ends, diff=unified_diff(draft.changes))
             with self._prepared_under_locks(plan, located, locator, recovery) as draft:
                 self._ask(permit, sorted(draft.paths))
+                if previewed is not None and unified_diff(draft.changes) != previewed:
+                    message = "Nothing was written: the files have changed since the preview. Call prepare_edit again."
+                    raise WelineError("EDIT_FILE_STALE", message, retryable=True)
                 entry = Entry(
                     new_edit_id(located.digest),
                     plan_digest=located.digest,
@@ -135,6 +146,12 @@ class Editor:
             entry = recovery.resolve(edit_id.strip(), keep)
             self._reindex(entry.paths)
             return self._status(entry, recovery)
+
+    def recheck(
+        self, edit_id: str, paths: Sequence[str], profile: str, cancel: threading.Event | None
+    ) -> tuple[CheckResult, ...]:
+        edit = self._journal.changes(self._journal.entry(edit_id.strip())) if edit_id else []
+        return recheck(self._index, self._limits, edit, paths, profile, cancel)
 
     def unsettled(self) -> tuple[EditSummary, ...]:
         """The edits that were interrupted, or that wait for a person. Writes nothing, and raises nothing."""

@@ -19,7 +19,7 @@ _LINE_CHARACTERS = 200
 def check_draft(plan: EditPlan, draft: Draft) -> tuple[CheckResult, ...]:
     before = {change.path: change.before.data for change in draft.changes if change.before}
     results = tuple(
-        _check(change, before.get(change.moved_from or change.path), plan.validation_profile)
+        check_change(change, before.get(change.moved_from or change.path), plan.validation_profile)
         for change in draft.changes
         if change.after
     )
@@ -34,7 +34,7 @@ def check_draft(plan: EditPlan, draft: Draft) -> tuple[CheckResult, ...]:
     return results
 
 
-def _check(change: Change, old: bytes | None, profile: str) -> CheckResult:
+def check_change(change: Change, old: bytes | None, profile: str) -> CheckResult:
     assert change.after is not None
     path, new = change.path, change.after.data
     if profile == "none" or is_binary(new):

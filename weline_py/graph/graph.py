@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
+from weline_py.graph.callees import find_callees
 from weline_py.graph.collisions import find_collisions
 from weline_py.graph.files import Files, Readers
 from weline_py.graph.impact import find_impact
@@ -91,6 +92,13 @@ class Graph:
             resolver = self._current()
             current = _relocated(resolver, definition)
             return find_impact(resolver, current, depth) if current else Impact((), (), (), complete=False)
+
+    def callees(self, definition: Definition, depth: int) -> Impact:
+        """In the place of `callers`, what the symbol calls."""
+        with self._lock:
+            resolver = self._current()
+            current = _relocated(resolver, definition)
+            return find_callees(resolver, current, depth) if current else Impact((), (), (), complete=False)
 
     def _current(self) -> Resolver:
         is_stale, self._revision = self._revision != self._index.revision, self._index.revision

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 from weline_py.config import IndexSettings
 from weline_py.index.catalog import Catalog
@@ -54,17 +53,12 @@ class Scanner:
     def scan(self) -> Changes:
         expected = self._expect()
         suspects = list(expected.unknown)
-        root = os.open(self._prefix, os.O_RDONLY)
-        try:
+        for paths, stamps in expected.batches:
             # This loop over every file is most of a warm call, so it stays in C.
-            lstat = partial(os.lstat, dir_fd=root)
-            for paths, stamps in expected.batches:
-                with suppress(OSError):
-                    if stamps_of(map(lstat, paths)) == stamps:
-                        continue
-                suspects += paths
-        finally:
-            os.close(root)
+            with suppress(OSError):
+                if stamps_of(map(os.lstat, map(self._prefix.__add__, paths))) == stamps:
+                    continue
+            suspects += paths
         changes = self.compare(suspects)
         changes.removed += expected.unwanted
         return changes

@@ -16,6 +16,7 @@ from weline_py.index.chunks import CHUNK_BITS, Chunks
 from weline_py.index.database import Database
 from weline_py.index.document import DEFINES, REFERS, name_token, rows_in, unpack_outline
 from weline_py.index.extraction import content_hash
+from weline_py.index.feedback import Feedback
 from weline_py.index.freshness import Scanner
 from weline_py.index.history import History
 from weline_py.index.search import rows_with, trigrams_of
@@ -71,6 +72,7 @@ class Index:
         self.catalog = Catalog(self.database)
         self._scanner = Scanner(workspace, settings.index, self.catalog, str(settings.data_dir))
         self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)
+        self.feedback = Feedback(self.database)
         self.history = History(workspace, self.database, settings.index.history_commits)
         self._stored_outline = cached(LRUCache(_CACHED_ROWS, rows_in), lock=threading.Lock())(self._load_outline)
 

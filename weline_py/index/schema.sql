@@ -27,3 +27,7 @@ CREATE VIRTUAL TABLE trigrams USING fts5 (terms, content = '', detail = none, co
 
 -- Age 0 is the newest. Paths have NULs between them.
 CREATE TABLE commits (sha TEXT PRIMARY KEY, age INTEGER NOT NULL, terms TEXT NOT NULL, paths BLOB NOT NULL);
+
+-- Recent searches, and ratings of their files. Terms are JSON lists of hashes; paths, JSON lists.
+CREATE TABLE queries (id TEXT NOT NULL UNIQUE, terms TEXT NOT NULL, paths TEXT NOT NULL);
+CREATE TABLE votes (id TEXT NOT NULL UNIQUE, terms TEXT NOT NULL, paths TEXT NOT NULL, worth REAL NOT NULL);

@@ -85,6 +85,12 @@ class Retriever:
         bundle = replace(bundle, impacts=impacts, head=impacts_text(impacts, request.budget_bytes // 25))
         return self._paged(request, named, scope, sources, places, findings, bundle)
 
+    def await_feedback(self, query_id: str, request: BundleRequest, bundle: Bundle) -> None:
+        from weline_py.retrieval.ranking.task import Task
+
+        paths = list(dict.fromkeys(region.path for region in bundle.regions))
+        self._index.feedback.note_query(query_id, Task.parse(request.task).title, paths)
+
     def _paged(
         self,
         request: BundleRequest,

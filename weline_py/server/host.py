@@ -26,14 +26,20 @@ class Host:
 
 
 async def host_of(context: ServerRequestContext[Any, Any]) -> Host:
-    meta = _mapping(_mapping(context.params).get("_meta"))
-    turn = _mapping(meta.get("x-codex-turn-metadata"))
-    greeting = context.session.client_params
-    name = (
-        greeting.client_info.name if greeting else _mapping(meta.get("io.modelcontextprotocol/clientInfo")).get("name")
-    )
+    turn = _mapping(_meta(context).get("x-codex-turn-metadata"))
     folders = list(_mapping(turn.get("workspaces"))) or await _roots(context)
-    return Host(str(name or ""), tuple(Path(folder).resolve() for folder in folders), str(turn.get("sandbox_mode", "")))
+    workspaces = tuple(Path(folder).resolve() for folder in folders)
+    return Host(client_name(context), workspaces, str(turn.get("sandbox_mode", "")))
+
+
+def client_name(context: ServerRequestContext[Any, Any]) -> str:
+    if greeting := context.session.client_params:
+        return greeting.client_info.name
+    return str(_mapping(_meta(context).get("io.modelcontextprotocol/clientInfo")).get("name") or "")
+
+
+def _meta(context: ServerRequestContext[Any, Any]) -> Mapping[str, Any]:
+    return _mapping(_mapping(context.params).get("_meta"))
 
 
 async def _roots(context: ServerRequestContext[Any, Any]) -> list[str]:

@@ -8,9 +8,9 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, get_args
 
-from weline_py.config import Settings, load_settings
+from weline_py.config import Profile, Settings, load_settings
 from weline_py.errors import WelineError
 from weline_py.version import VERSION
 
@@ -22,6 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Weline's MCP server, on stdin and stdout.")
     parser.add_argument("--config", type=Path, help="default: ~/.learning-mcp/config.yaml, if it exists")
     parser.add_argument("--data-dir", type=Path, help="default: ~/.learning-mcp")
+    parser.add_argument("--profile", choices=get_args(Profile), help="full adds tools for diagnostics")
     parser.add_argument("--version", action="version", version=VERSION)
     options = parser.parse_args()
     # The matrices are tiny, and idle BLAS threads spin.
@@ -31,7 +32,7 @@ def main() -> None:
     from weline_py.server.service import Service
 
     try:
-        service = Service(load_settings(options.config, options.data_dir))
+        service = Service(load_settings(options.config, options.data_dir, options.profile))
     except WelineError as error:
         print(f"ERROR {error}", file=sys.stderr)
         service = Service(Settings(), error)

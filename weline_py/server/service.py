@@ -12,16 +12,18 @@ from mcp.server.lowlevel import Server
 
 from weline_py.config import Settings
 from weline_py.errors import WelineError
-from weline_py.server.host import host_of
+from weline_py.server.host import client_name, host_of
 from weline_py.server.results import result_of
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.receipts import SERVER_NAME, Receipt, new_id
-from weline_py.tools.table import INSTRUCTIONS, TOOLS, tool_named
+from weline_py.tools.table import INSTRUCTIONS, tool_named, tools_of
 from weline_py.tools.toolbox import Toolbox
 from weline_py.version import VERSION
 
 Context = ServerRequestContext[Any, Any]
 _THREADS = 8
+# Else it hides the tools behind a search, and puts a large bundle into a file.
+_FOR_CLAUDE_CODE = {"anthropic/alwaysLoad": True, "anthropic/maxResultSizeChars": 100_000}
 _log = logging.getLogger("weline")
 
 
@@ -47,16 +49,22 @@ class Service:
                 cancel.set()
             self._write_ended.wait_for(lambda: not self._writes)
 
-    async def _list(self, _context: Context, _params: object) -> types.ListToolsResult:
+    async def _list(self, context: Context, _params: object) -> types.ListToolsResult:
+        meta = _FOR_CLAUDE_CODE if client_name(context).casefold().startswith("claude") else None
         return types.ListToolsResult(
             tools=[
                 types.Tool(
                     name=tool.name,
                     description=tool.description,
                     input_schema=tool.arguments.input_schema(),
-                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False),
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=tool.read_only,
+                        destructive_hint=None if tool.destructive else False,
+                        open_world_hint=False,
+                    ),
+                    _meta=meta,
                 )
-                for tool in TOOLS
+                for tool in tools_of(self._settings.server.tool_profile)
             ]
         )
 
@@ -93,7 +101,7 @@ class Service:
         try:
             if self._startup_error:
                 raise self._startup_error
-            tool = tool_named(params.name)
+            tool = tool_named(params.name, self._settings.server.tool_profile)
             with self._write_ended:
                 if self._closing:
                     raise WelineError("DISABLED", "The server is shutting down. Nothing was done.", retryable=True)

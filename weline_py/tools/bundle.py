@@ -8,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 from weline_py.retrieval.request import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS, BundleRequest
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
+from weline_py.tools.receipts import new_id
 from weline_py.workspace.roles import KINDS, FileKind
 
 if TYPE_CHECKING:
@@ -74,19 +75,28 @@ class BundleArguments(InRepository):
 
 
 def get_edit_bundle(toolbox: "Toolbox", caller: Caller, arguments: BundleArguments) -> Answer:
-    project = toolbox.project(arguments, caller)
-    request = arguments.request(caller.reserved_bytes)
+    return answer_bundle(toolbox, caller, arguments, takes_feedback=toolbox.settings.server.tool_profile == "full")
+
+
+def answer_bundle(
+    toolbox: "Toolbox", caller: Caller, arguments: BundleArguments, *, takes_feedback: bool = False
+) -> Answer:
+    project, query_id = toolbox.project(arguments, caller), new_id("query")
+    id_line = f"\nquery_id: {query_id}\n" if takes_feedback and arguments.task.strip() else ""
+    request = arguments.request(caller.reserved_bytes + len(id_line))
     wait = toolbox.wait_for(caller)
     unsettled = project.editor.unsettled()
     warnings = ["An interrupted edit may have left files half changed. Call get_edit_status."] if unsettled else []
     bundle = project.retriever.bundle(request, wait_seconds=wait, progress=caller.progress, warnings=warnings)
+    if id_line:
+        project.retriever.await_feedback(query_id, request, bundle)
 
     def structured() -> dict[str, Any]:
         from weline_py.tools.bundle_fields import bundle_fields
 
-        return bundle_fields(project, request, bundle)
+        return {"query_id": query_id, **bundle_fields(project, request, bundle)}
 
-    return Answer(bundle.text, structured)
+    return Answer(bundle.text + id_line, structured)
 
 
 GET_EDIT_BUNDLE = Tool(

@@ -8,7 +8,6 @@ from weline_py.retrieval.bundle import Bundle
 from weline_py.retrieval.impacts import Reach
 from weline_py.retrieval.request import BundleRequest, size_of
 from weline_py.tools.project import Project
-from weline_py.tools.receipts import new_id
 from weline_py.workspace.modules import module_of
 
 # From the outside in.
@@ -37,7 +36,6 @@ def bundle_fields(project: Project, request: BundleRequest, bundle: Bundle) -> d
     used_tokens = -(-(size_of(bundle.text) + request.reserved_bytes) // 4)
     extras = {"outline": bundle.head if request.outline else "", "explanation": bundle.explanation}
     return {
-        "query_id": new_id("query"),
         "project_id": project.workspace.project_id,
         "index_revision": bundle.status.revision,
         "freshness": "current" if bundle.status.complete else "building",

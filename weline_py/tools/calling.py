@@ -45,3 +45,4 @@ class Tool(Generic[A]):
     arguments: type[A]
     handler: Callable[["Toolbox", Caller, A], Answer]
     read_only: bool
+    destructive: bool = True  # As in MCP: it says something only of a tool that is not read-only.

@@ -1,9 +1,10 @@
 """`apply_compact_edit`, `get_edit_status` and `rollback_edit`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from weline_py.editing import parse_plan, plan_schema
 from weline_py.tools.arguments import InRepository
@@ -11,13 +12,12 @@ from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.tools.permissions import require_write, write_refusal
 
 if TYPE_CHECKING:
+    from weline_py.editing import Editor
     from weline_py.tools.toolbox import Toolbox
 
 
-class ApplyArguments(InRepository):
+class PlanArguments(InRepository):
     plan: Any
-    dry_run: bool = Field(False, description="Only report each operation's verdict and the diff.")
-    rollback_on_validation_failure: bool = True
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:
@@ -25,13 +25,33 @@ class ApplyArguments(InRepository):
         return schema | {"properties": schema["properties"] | {"plan": plan_schema()}}
 
 
-class StatusArguments(InRepository):
+class ApplyArguments(PlanArguments):
+    dry_run: bool = Field(False, description="Only report each operation's verdict and the diff.")
+    rollback_on_validation_failure: bool = True
+
+
+class EditArguments(InRepository):
     edit_id: str = Field("", max_length=200)
+    edit_token: SkipJsonSchema[str] = Field("", max_length=200)
+
+    def chosen(self, editor: "Editor") -> str:
+        return self.edit_id or (self.edit_token and editor.tickets.edit_id(self.edit_token))
+
+
+class StatusArguments(EditArguments):
     limit: int = Field(10, ge=1, le=200, description="How many recent edits.")
 
 
-class RollbackArguments(InRepository):
-    edit_id: str = Field(max_length=200)
+class RollbackArguments(EditArguments):
+    @classmethod
+    def input_schema(cls) -> dict[str, Any]:
+        return super().input_schema() | {"required": ["edit_id"]}
+
+    @model_validator(mode="after")
+    def _names_an_edit(self) -> Self:
+        if not (self.edit_id or self.edit_token):
+            raise ValueError("edit_id is required.")
+        return self
 
 
 def apply_compact_edit(toolbox: "Toolbox", caller: Caller, arguments: ApplyArguments) -> Answer:
@@ -52,8 +72,8 @@ def apply_compact_edit(toolbox: "Toolbox", caller: Caller, arguments: ApplyArgum
 def get_edit_status(toolbox: "Toolbox", caller: Caller, arguments: StatusArguments) -> Answer:
     project = toolbox.project(arguments, caller)
     may_write = write_refusal(caller, [project.workspace.root]) is None
-    if arguments.edit_id:
-        status = project.editor.status(arguments.edit_id, may_write=may_write)
+    if edit_id := arguments.chosen(project.editor):
+        status = project.editor.status(edit_id, may_write=may_write)
         return Answer(status.text(), status.structured)
     recent = project.editor.recent(arguments.limit, may_write=may_write)
     return Answer(recent.text(), recent.structured)
@@ -62,7 +82,7 @@ def get_edit_status(toolbox: "Toolbox", caller: Caller, arguments: StatusArgumen
 def rollback_edit(toolbox: "Toolbox", caller: Caller, arguments: RollbackArguments) -> Answer:
     project = toolbox.project(arguments, caller)
     require_write(caller, [])
-    status = project.editor.rollback(arguments.edit_id, permit=partial(require_write, caller))
+    status = project.editor.rollback(arguments.chosen(project.editor), permit=partial(require_write, caller))
     return Answer(status.text(), status.structured)
 
 

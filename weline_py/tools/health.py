@@ -1,4 +1,4 @@
-"""`health`."""
+"""`health`, and where a project's data is."""
 
 import platform
 import sqlite3
@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING, Any
 from weline_py.errors import WelineError
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Tool
-from weline_py.tools.indexing import index_report
+from weline_py.tools.indexing import index_status
 from weline_py.tools.receipts import SERVER_NAME, now
 from weline_py.version import VERSION
 
 if TYPE_CHECKING:
     from weline_py.tools.toolbox import Toolbox
-
-_HEALTH_WAIT_SECONDS = 1
 
 
 def health(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answer:
@@ -30,7 +28,7 @@ def health(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answe
             raise
         lines.append(f"No default repository: {error.message}")
     else:
-        report = index_report(project, project.index.refresh(_HEALTH_WAIT_SECONDS))
+        report = index_status(toolbox, caller, arguments)
         unsettled = len(project.editor.unsettled())
         lines += [report.text, *[f"Edits to recover: {unsettled}. Call get_edit_status."] * bool(unsettled)]
         intelligence |= report.structured() | {"unsettled_edits": unsettled}
@@ -43,4 +41,19 @@ def health(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answe
     return Answer("\n".join(lines), lambda: fields)
 
 
+def describe_project(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answer:
+    project = toolbox.project(arguments, caller)
+    places = {
+        "project_id": project.workspace.project_id,
+        "repository": project.workspace.root,
+        "config": toolbox.settings.source or "",
+        "data_dir": toolbox.settings.data_dir,
+        "index": project.index.database.path,
+        "journal": project.editor.journal_folder,
+    }
+    fields: dict[str, Any] = {name: str(place) for name, place in places.items()}
+    return Answer("\n".join(f"{name}: {place or 'none'}" for name, place in fields.items()), lambda: fields)
+
+
+DESCRIBE_PROJECT = Tool("project", "A project's id, and where its data is.", InRepository, describe_project, True)
 HEALTH = Tool("health", "The state of Weline and of the repository's index.", InRepository, health, read_only=True)

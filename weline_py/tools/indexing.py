@@ -4,9 +4,11 @@ import sqlite3
 from collections import Counter
 from typing import TYPE_CHECKING, Literal
 
+from pydantic import Field
+
 from weline_py.config import Settings
 from weline_py.errors import WelineError
-from weline_py.tools.arguments import InRepository
+from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
 
 if TYPE_CHECKING:
@@ -15,20 +17,28 @@ if TYPE_CHECKING:
     from weline_py.tools.toolbox import Toolbox
 
 _NAMED_SKIPS = 3
+_STATUS_WAIT_SECONDS = 1
 
 
 class IndexArguments(InRepository):
-    mode: Literal["incremental", "full"] = "incremental"
+    mode: Literal["incremental", "full"] = Field("incremental", description="full starts again from nothing.")
+    paths: ListOf[str] = Field([], max_length=200, description="Files to index from now on, even if they are ignored.")
 
 
 def index_project(toolbox: "Toolbox", caller: Caller, arguments: IndexArguments) -> Answer:
     project = toolbox.project(arguments, caller)
     if arguments.mode == "full":
         project.index.start_anew()
+    project.index.include([path for path in map(project.index.policy.readable, arguments.paths) if path])
     status = project.index.refresh(toolbox.wait_for(caller), caller.progress)
     if status.complete:
         project.index.history.refresh(toolbox.wait_for(caller))
     return index_report(project, status)
+
+
+def index_status(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answer:
+    project = toolbox.project(arguments, caller)
+    return index_report(project, project.index.refresh(_STATUS_WAIT_SECONDS))
 
 
 def index_report(project: "Project", status: "IndexStatus") -> Answer:
@@ -73,3 +83,4 @@ def collect_garbage(settings: Settings, *, dry_run: bool) -> Answer:
 
 
 INDEX_PROJECT = Tool("index_project", "Build or refresh the index.", IndexArguments, index_project, read_only=True)
+INDEX_STATUS = Tool("project_index_status", "What is indexed, and what is not.", InRepository, index_status, True)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from weline_py.config import Profile
 from weline_py.errors import WelineError
 from weline_py.tools.bundle import GET_EDIT_BUNDLE
 from weline_py.tools.calling import Tool
 from weline_py.tools.edits import APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT
 from weline_py.tools.health import HEALTH
+from weline_py.tools.indexing import INDEX_PROJECT, INDEX_STATUS
 
 # Some hosts show a model only the first 250 characters.
 INSTRUCTIONS = (
@@ -18,12 +20,23 @@ INSTRUCTIONS = (
     "If it has a Next line and you need more, make that call. A failed edit wrote nothing and shows the current "
     "code: correct the plan and send it again. Run tests with your own shell."
 )
-TOOLS: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT, HEALTH)
+_DEFAULT: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT, HEALTH)
 
 
-def tool_named(name: str) -> Tool[Any]:
-    if tool := next((tool for tool in TOOLS if tool.name == name), None):
+def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:
+    if profile == "default":
+        return _DEFAULT
+    from weline_py.tools.diagnostics import files, searching, steps, symbols
+
+    return (*_DEFAULT, INDEX_STATUS, INDEX_PROJECT, *searching.TOOLS, *files.TOOLS, *symbols.TOOLS, *steps.TOOLS)
+
+
+def tool_named(name: str, profile: Profile = "full") -> Tool[Any]:
+    if tool := next((tool for tool in _DEFAULT if tool.name == name), None):
         return tool
-    raise WelineError(
-        "TOOL_NOT_FOUND", f"There is no tool {name[:80]!r}. Use one of: {', '.join(t.name for t in TOOLS)}."
-    )
+    tools = {tool.name: tool for tool in tools_of(profile)}
+    if name in tools:
+        return tools[name]
+    if any(tool.name == name for tool in tools_of("full")):
+        raise WelineError("TOOL_NOT_FOUND", f"{name} is only in the full profile. Use one of: {', '.join(tools)}.")
+    raise WelineError("TOOL_NOT_FOUND", f"There is no tool {name[:80]!r}. Use one of: {', '.join(tools)}.")

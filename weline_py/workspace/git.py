@@ -1,6 +1,7 @@
 """Run git without running anything of the repository's."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -34,3 +35,7 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
         reason = done.stderr.decode("utf-8", "replace").strip()
         raise WelineError("GIT_FAILED", f"`git {arguments[0]}` failed in {folder}: {reason}")
     return done.stdout
+
+
+def git_version() -> tuple[int, ...]:
+    return tuple(map(int, re.findall(rb"\d+", git(Path.home(), "version"))[:3]))

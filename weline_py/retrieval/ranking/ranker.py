@@ -28,6 +28,7 @@ from weline_py.retrieval.scope import Scope
 FINALISTS = 400
 _MOST_FILES, _MOST_CHUNKS = 20, 3000
 _LEAST_FILE_CHANCE, _CHANCE_BEYOND_ROOM = 0.002, 0.05
+_MOST_VOTES = 2.0
 _CACHED_CHUNKS = 40_000
 
 
@@ -75,6 +76,8 @@ class Ranker:
         if candidates is None:
             return None
         scores = model.files.scores(model.files.matrix(candidates.signals)) + kind_lift(query, candidates.ids)
+        votes = self._index.feedback.worth_by_path(query.task.title)
+        scores += np.array([votes.get(record.path, 0) for record in candidates.records]).clip(-_MOST_VOTES, _MOST_VOTES)
         file_chances = for_files(pointers, candidates.ids, softmax(scores))
         places = self.places(query, candidates, file_chances)
         if places is None:

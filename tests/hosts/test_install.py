@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from tests.support import LEARNINGCTL, learningctl
+from weline_py.config import Settings
+from weline_py.errors import WelineError
+from weline_py.hosts import installing
+from weline_py.hosts.host import Launch
+from weline_py.hosts.table import HOSTS
+
+OWN = '# Mine.\nmodel = "m"  # Why.\n\n[mcp_servers.other]\ncommand = "o"\n\n[features]\napps = false\n'
+PHP = 'mcp_optional_startup_grace_ms = 5\n[mcp_servers.weline]\ncommand = "php"\nargs = ["x"]\nenv = { A = "1" }\n'
+JSON = '{\n\t"theme": "订单",\n\t"mcpServers": {\n\t\t"other": {\n\t\t\t"command": "o"\n\t\t}\n\t}\n}\n'
+
+
+def written(host, text):
+    path = HOSTS[host].config_file()
+    path.parent.mkdir(exist_ok=True)
+    if text is not None:
+        path.write_bytes(text.encode())
+    return path
+
+
+def install(settings, host, profile=None, **options):
+    options = {"plugin": False, "dry_run": False} | options
+    return installing.install(settings.data_dir, host, Launch.of(settings, profile), **options)
+
+
+def uninstall(settings):
+    return installing.uninstall(settings.data_dir, "", dry_run=False)
+
+
+def loaded(path):
+    return (tomllib if path.suffix == ".toml" else json).loads(path.read_text("utf-8-sig"))
+
+
+@pytest.mark.parametrize(
+    ("host", "text"),
+    [
+        *(("codex", text) for text in (None, "", OWN, PHP, "\ufeff" + OWN.replace("\n", "\r\n"), 'model = "m"')),
+        ("codex", 'mcp_servers = { other = { command = "o" } }\n'),
+        ("codex", 'mcp_servers.other.command = "o"\nmodel = "m"\n'),
+        ("codex", '[mcp_servers.a]\ncommand = "a"\n[features]\n[mcp_servers.b]\ncommand = "b"\n'),
+        *((host, text) for host in ("claude", "cursor") for text in (None, "", JSON, "\ufeff{}")),
+    ],
+)
+def test_install_can_be_run_twice_and_uninstall_restores_every_byte(settings, host, text):
+    path = written(host, text)
+    install(settings, host)
+    once = path.read_bytes()
+    assert loaded(path)[HOSTS[host].servers_key]["weline"]["command"] == sys.executable
+    assert loaded(path).get("model") == ("m" if 'model = "m"' in (text or "") else None)
+    assert "nothing to change" in install(settings, host).text
+    assert path.read_bytes() == once
+    uninstall(settings)
+    assert (path.read_bytes().decode() if path.exists() else None) == text
+
+
+def test_comments_a_link_and_a_mode_are_kept_and_a_backup_is_made(settings, tmp_path):
+    (real := tmp_path / "dotfiles.toml").write_text(OWN)
+    real.chmod(0o640)
+    written("codex", None).symlink_to(real)
+    (result,) = install(settings, "codex").structured()["hosts"]
+    assert set(OWN.splitlines()) <= set(real.read_text().splitlines())
+    assert ("weline" in real.read_text(), real.stat().st_mode & 0o777) == (True, 0o640)
+    assert (settings.data_dir / result["backup"]).read_text() == OWN
+
+
+@pytest.mark.parametrize("text", [OWN, PHP])
+def test_what_the_user_changes_after_an_install_outlives_the_uninstall(settings, text):
+    path = written("codex", text)
+    install(settings, "codex", "full")
+    path.write_text(path.read_text() + '\n[projects."/a"]\ntrust_level = "trusted"\n')
+    install(settings, "codex")
+    assert "inspect_symbol" not in path.read_text()
+    path.write_text(path.read_text() + "more = 1\n")
+    uninstall(settings)
+    assert loaded(path) == tomllib.loads(text) | {"projects": {"/a": {"trust_level": "trusted", "more": 1}}}
+
+
+def test_only_the_five_and_read_only_tools_are_approved(settings):
+    text = install(settings, "codex", "full").text
+    approved = loaded(HOSTS["codex"].config_file())["mcp_servers"]["weline"]["tools"].keys()
+    assert {"apply_compact_edit", "inspect_symbol"} <= approved
+    assert not {"apply_edit", "validate_change", "record_index_feedback"} & approved
+    assert all(name in text for name in approved)
+
+
+def test_a_dry_run_shows_the_diff_and_writes_nothing(settings):
+    path = written("codex", OWN)
+    assert "+[mcp_servers.weline]" in install(settings, "codex", dry_run=True).text
+    assert (path.read_text(), settings.data_dir.exists()) == (OWN, False)
+
+
+def test_a_broken_config_of_one_host_stops_all_and_names_its_line(private_home):
+    codex = written("codex", OWN)
+    written("cursor", "{\n// A comment.\n}")
+    with pytest.raises(WelineError, match=r"mcp\.json: .*line 2"):
+        install(Settings(data_dir=private_home / "data"), "")
+    assert codex.read_text() == OWN
+
+
+def test_the_php_programs_installer_does_the_same(private_home):
+    subprocess.run([LEARNINGCTL.with_name("weline-mcp-install"), "--register-codex"], check=True, capture_output=True)
+    assert "nothing to change" in learningctl(private_home, "install", "codex").stdout
+
+
+def test_doctor_starts_the_registered_command_and_names_each_fix(settings, repo):
+    path = written("codex", None)
+    install(settings, "codex")
+    (settings.data_dir / "config.yaml").write_text("index:\n  sidecar_enabled: true\n")
+    well = learningctl(repo.root, "doctor")
+    assert well.returncode == 0
+    assert "Codex: It starts, with 5 tools." in well.stdout
+    assert "no effect: index.sidecar_enabled." in well.stdout
+    path.write_text(path.read_text().replace(sys.executable, "/gone/python").replace('"deferred", ', ""))
+    (settings.data_dir / "config.yaml").write_text("idnex: {}\n")
+    ill = learningctl(repo.root, "doctor", "--json")
+    problems = [found for found in json.loads(ill.stdout)["findings"] if found["level"] == "problem"]
+    assert (ill.returncode, [found["subject"] for found in problems]) == (1, ["config", "Codex", "Codex"])
+    assert all(found["fix"] for found in problems)
+
+
+def test_project_says_where_the_data_is(repo):
+    fields = json.loads(learningctl(repo.root, "project", "--json").stdout)
+    assert fields["project_id"] == repo.workspace.project_id
+    assert repo.workspace.key in fields["index"]

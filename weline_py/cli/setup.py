@@ -1,0 +1,89 @@
+"""`learningctl install`, `uninstall`, `doctor` and `project`, and `weline-mcp-install`."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from weline_py.cli.options import AsJson, Config, DataDir, Repository
+from weline_py.cli.terminal import run, show
+from weline_py.config import Profile
+from weline_py.hosts.host import SERVER_NAME, Launch
+from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.health import DESCRIBE_PROJECT
+from weline_py.tools.toolbox import Toolbox
+
+HostName = Annotated[str, typer.Argument(help="codex, claude or cursor. Default: each that is found.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")]
+ServerName = Annotated[str, typer.Option(help="The host's name for the server.")]
+
+
+def install(
+    host: HostName = "",
+    dry_run: DryRun = False,
+    profile: Annotated[Profile | None, typer.Option(help="full adds tools for diagnostics.")] = None,
+    plugin: Annotated[bool, typer.Option("--plugin", help="For Codex: write a plugin.")] = False,
+    no_hooks: Annotated[bool, typer.Option("--no-hooks", help="Add no hooks. Weline has none at present.")] = False,
+    server_name: ServerName = SERVER_NAME,
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Register the server with a host, for all repositories."""
+    from weline_py.hosts import installing
+
+    def work(toolbox: Toolbox, _caller: Caller) -> Answer:
+        launch = Launch.of(toolbox.settings, profile, server_name)
+        return installing.install(toolbox.settings.data_dir, host, launch, plugin=plugin, dry_run=dry_run)
+
+    run(work, as_json=as_json)
+
+
+def uninstall(
+    host: HostName = "",
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Take back what `install` added."""
+    from weline_py.hosts import installing
+
+    run(lambda toolbox, _: installing.uninstall(toolbox.settings.data_dir, host, dry_run=dry_run), as_json=as_json)
+
+
+def doctor(
+    repository: Repository = "", as_json: AsJson = False, config: Config = None, data_dir: DataDir = None
+) -> None:
+    """Check the machine, the config, this repository and each host. Exit status 1 if there is a problem."""
+    from weline_py.hosts.doctor import examine
+
+    answer, is_well = examine(repository)
+    show(json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text, sys.stdout)
+    raise typer.Exit(0 if is_well else 1)
+
+
+def project(
+    repository: Annotated[str, typer.Option("--repository", "-C", "--cwd", help="Default: this folder.")] = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Show the project's id, and where its data is."""
+    run(lambda toolbox, caller: toolbox.call(DESCRIBE_PROJECT, {"repository": repository}, caller), as_json=as_json)
+
+
+def register(
+    register_codex: Annotated[bool, typer.Option("--register-codex", help="Required.")],
+    server_name: ServerName = SERVER_NAME,
+    dry_run: DryRun = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """The same as `learningctl install codex`."""
+    install("codex", dry_run, server_name=server_name)
+
+
+def main() -> None:
+    typer.run(register)

@@ -1,0 +1,37 @@
+"""The PHP program's settings that have no effect here. They load, so that its config file does."""
+
+_NAMES = {
+    "": "mode",
+    "collector.": "redact_secrets allow_cross_project max_event_bytes",
+    "analysis.": "provider api_key_env base_url extractor_model verifier_model max_session_tokens request_timeout"
+    " require_non_model_evidence_for_technical_rules",
+    "analysis.automatic_learning.": "enabled auto_validate max_candidates max_existing_experiences max_project_matches"
+    " duplicate_similarity related_similarity conflict_similarity project_duplicate_similarity"
+    " minimum_validation_confidence",
+    "retrieval.": "minimum_status max_items token_budget include_candidates",
+    "promotion.": "automatic allowed_targets",
+    "privacy.": "raw_retention redact_before_model",
+    "scheduler.": "poll_interval session_idle_after launchd_interval max_attempts lease auto_process_on_stop",
+    "index.": "enabled auto_refresh sidecar_enabled refresh_interval max_chunk_chars context_token_budget"
+    " vector_dimensions vector_max_terms sqlite_mmap_bytes sqlite_cache_kib include_tests allowed_extensions",
+    "editing.": "lock_poll_interval_ms",
+    "knowledge.": "auto_generate_skills auto_doc_sync generated_skill_status",
+    "knowledge.learning_skills.": "enabled output_directory minimum_confidence max_experiences max_skills"
+    " max_module_skill_projections inject_on_prompt prompt_skill_limit prompt_token_budget",
+    "knowledge.codex.": "enabled binary model timeout max_context_chars",
+}
+INERT_KEYS = tuple(prefix + name for prefix, names in _NAMES.items() for name in names.split())
+
+
+def inert_names(prefix: str) -> list[str]:
+    """Those of the keys and sections directly below a prefix such as `index.`."""
+    inner = (key.removeprefix(prefix) for key in INERT_KEYS if key.startswith(prefix))
+    return list(dict.fromkeys(key.partition(".")[0] for key in inner))
+
+
+def inert_keys_in(section: object, prefix: str = "") -> list[str]:
+    found = []
+    for name, value in section.items() if isinstance(section, dict) else ():
+        key = f"{prefix}{name}"
+        found += [key] if key in INERT_KEYS else inert_keys_in(value, f"{key}.")
+    return found

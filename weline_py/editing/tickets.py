@@ -1,0 +1,78 @@
+"""Plans that were previewed, each waiting behind a token that works once and expires."""
+
+import hashlib
+import json
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from weline_py.errors import WelineError
+from weline_py.storage import private_folder
+
+_REMEMBERED = timedelta(days=1)  # For this long after it expires, a token gets an answer that says what became of it.
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    plan: object
+    plan_digest: str
+    diff: str  # What the preview showed.
+    expires_at: float
+
+
+class Tickets:
+    """A file is named by its token's hash, so that a listing of the folder grants nothing."""
+
+    def __init__(self, folder: Path, lifetime: timedelta) -> None:
+        self._folder = folder
+        self._lifetime = lifetime
+
+    def issue(self, plan: object, diff: str) -> tuple[str, Ticket]:
+        self._forget_old()
+        token, digest = secrets.token_urlsafe(24), hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
+        ticket = Ticket(plan, f"sha256:{digest}", diff, time.time() + self._lifetime.total_seconds())
+        self._file(token, "waiting").touch(0o600)
+        self._file(token, "waiting").write_text(json.dumps(asdict(ticket)))
+        return token, ticket
+
+    def redeem(self, token: str, plan_digest: str) -> Ticket:
+        try:
+            ticket = Ticket(**json.loads(self._file(token, "waiting").read_bytes()))
+            if plan_digest and plan_digest.lower().removeprefix("sha256:") != ticket.plan_digest.removeprefix(
+                "sha256:"
+            ):
+                raise WelineError(
+                    "EDIT_PLAN_DIGEST_MISMATCH", "plan_digest is not this token's. Correct it, or omit it."
+                )
+            if time.time() > ticket.expires_at:
+                raise WelineError("EDIT_TOKEN_EXPIRED", "The token has expired. Call prepare_edit again.")
+            # Of two callers, only one can remove it.
+            self._file(token, "waiting").unlink()
+        except FileNotFoundError:
+            used = self._file(token, "used")
+            fate = f"was used for {used.read_text()}" if used.exists() else "is unknown, or was used"
+            raise WelineError("EDIT_TOKEN_INVALID", f"The token {fate}. Call prepare_edit for a new one.") from None
+        return ticket
+
+    def note_edit(self, token: str, edit_id: str) -> None:
+        with suppress(OSError):  # The edit has landed, and its answer must say so.
+            self._file(token, "used").touch(0o600)
+            self._file(token, "used").write_text(edit_id)
+
+    def edit_id(self, token: str) -> str:
+        try:
+            return self._file(token, "used").read_text()
+        except FileNotFoundError:
+            raise WelineError("EDIT_TOKEN_INVALID", "No edit was made with this token. Give an edit_id.") from None
+
+    def _file(self, token: str, state: str) -> Path:
+        return self._folder / f"{hashlib.sha256(token.strip().encode('utf-8', 'replace')).hexdigest()}.{state}"
+
+    def _forget_old(self) -> None:
+        for file in private_folder(self._folder).iterdir():
+            with suppress(FileNotFoundError):
+                if time.time() - file.stat().st_mtime > (self._lifetime + _REMEMBERED).total_seconds():
+                    file.unlink()

@@ -1,0 +1,54 @@
+"""Codex. docs/hosts.md gives the reason for each setting."""
+
+from pathlib import Path
+from typing import Any
+
+from weline_py.hosts.host import Host, Key, Launch, folder_from
+from weline_py.tools.table import tools_of
+
+# Without it, a server that needs over a second is left out of the first request. `required` would also wait, but then
+# a broken server stops Codex.
+WAIT_FOR_SERVERS: dict[Key, Any] = {("mcp_optional_startup_grace_ms",): 0}
+_STARTUP_SECONDS = 15
+_OUTPUT_TOKENS = 30_000
+
+
+def approved_tools(launch: Launch) -> list[str]:
+    return [tool.name for tool in tools_of(launch.profile) if tool.read_only or tool in tools_of("default")]
+
+
+def server_settings(launch: Launch) -> dict[Key, Any]:
+    settings: dict[Key, Any] = {
+        ("command",): launch.command,
+        ("args",): list(launch.args),
+        ("enabled",): True,
+        ("required",): False,
+        ("startup_timeout_sec",): _STARTUP_SECONDS,
+        ("omit_tools_from",): ["deferred", "code_mode"],
+    }
+    for name in approved_tools(launch):
+        settings["tools", name, "approval_mode"] = "approve"
+        settings["tools", name, "output_token_limit"] = _OUTPUT_TOKENS
+    return settings
+
+
+def _settings(launch: Launch) -> dict[Key, Any]:
+    own = {("mcp_servers", launch.name, *key): value for key, value in server_settings(launch).items()}
+    return WAIT_FOR_SERVERS | own
+
+
+def _remarks(launch: Launch) -> list[str]:
+    return [
+        f"Codex will call these without asking: {', '.join(approved_tools(launch))}.",
+        "So it can change files in a session's workspace and run your editing.checks, outside its own sandbox. "
+        "A read-only session changes nothing.",
+        f"Codex will wait for its MCP servers before the first request: for Weline, {_STARTUP_SECONDS} s at most "
+        "for each try. It goes on without one that fails.",
+    ]
+
+
+def _folder() -> Path:
+    return folder_from("CODEX_HOME", ".codex")
+
+
+CODEX = Host("codex", "Codex", "codex", lambda: _folder() / "config.toml", _folder, "mcp_servers", _settings, _remarks)

@@ -1,0 +1,138 @@
+"""Check all that Weline depends on. Each finding names its fix."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from weline_py.config import Settings, load_settings
+from weline_py.config.settings import default_data_dir
+from weline_py.errors import WelineError
+from weline_py.hosts.findings import Finding
+from weline_py.hosts.host_checks import check_host
+from weline_py.hosts.table import HOSTS, is_present
+from weline_py.index.database import is_damage
+from weline_py.storage import private_folder
+from weline_py.syntax.grammars import load_query
+from weline_py.syntax.languages import CODE_LANGUAGES
+from weline_py.tools.calling import Answer
+from weline_py.tools.project import Project
+from weline_py.workspace import open_workspace
+from weline_py.workspace.git import git_version
+
+_OLDEST_GIT, _OLDEST_SQLITE = (2, 31), (3, 35)
+_SEE_ABOVE = "Do as the message says, then run `learningctl doctor` again."
+
+
+def examine(repository: str) -> tuple[Answer, bool]:
+    """The findings, and whether none is a problem."""
+    try:
+        settings = load_settings()
+        findings = list(_config(settings))
+    except WelineError as error:
+        settings = Settings(data_dir=Path(os.environ.get("LEARNING_MCP_DATA_DIR") or default_data_dir()))
+        findings = [Finding("config", "problem", error.message, _SEE_ABOVE)]
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "git": _git,
+        "SQLite": _sqlite,
+        "grammars": _grammars,
+        "data": partial(_data_folder, settings.data_dir),
+        "index": partial(_project, settings, repository),
+        **{host.title: partial(check_host, settings, host) for host in HOSTS.values() if is_present(host)},
+    }
+    for subject, check in checks.items():
+        try:
+            findings += check()
+        except WelineError as error:
+            findings.append(Finding(subject, "problem", error.message, _SEE_ABOVE))
+        except (OSError, sqlite3.Error) as error:
+            findings.append(Finding(subject, "problem", str(error), "Check that path's permissions and free space."))
+    if not any(map(is_present, HOSTS.values())):
+        findings.append(Finding("hosts", "note", "None was found.", f"Run `learningctl install {'|'.join(HOSTS)}`."))
+    is_well = all(finding.level != "problem" for finding in findings)
+    fields = {"ok": is_well, "findings": list(map(asdict, findings))}
+    return Answer("\n".join(finding.text() for finding in findings), lambda: fields), is_well
+
+
+def _config(settings: Settings) -> Iterator[Finding]:
+    yield Finding("config", "ok", str(settings.source or "There is no file, so the defaults hold."))
+    if settings.inert_keys:
+        yield Finding("config", "note", f"These have no effect: {', '.join(settings.inert_keys)}.", "Remove them.")
+    if roots := settings.editing.allowed_roots:
+        fix = "To edit anywhere in a repository, remove editing.allowed_roots."
+        yield Finding("config", "note", f"Plans may write only below {', '.join(roots)}.", fix)
+
+
+def _git() -> Iterator[Finding]:
+    version = git_version()
+    spelled = ".".join(map(str, version))
+    yield (
+        Finding("git", "ok", spelled)
+        if version >= _OLDEST_GIT
+        else Finding("git", "problem", f"{spelled} is too old.", "Install git 2.31 or later.")
+    )
+
+
+def _sqlite() -> Iterator[Finding]:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        has_search = ("ENABLE_FTS5",) in connection.execute("PRAGMA compile_options").fetchall()
+    if has_search and sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
+        yield Finding("SQLite", "ok", f"{sqlite3.sqlite_version}, with FTS5")
+    else:
+        fix = "Use a Python that has SQLite 3.35 or later with FTS5, such as one from `uv python install`."
+        yield Finding("SQLite", "problem", f"{sqlite3.sqlite_version} is too old, or lacks FTS5.", fix)
+
+
+def _grammars() -> Iterator[Finding]:
+    languages, broken = sorted(set(CODE_LANGUAGES) - {"vue", "svelte"}), []
+    for language in languages:
+        try:
+            load_query(language)
+        except Exception as error:
+            broken.append(f"{language} ({error})")
+    if broken:
+        yield Finding("grammars", "problem", f"These do not load: {'; '.join(broken)}.", "Install Weline again.")
+    else:
+        yield Finding("grammars", "ok", f"All {len(languages)} load.")
+
+
+def _data_folder(folder: Path) -> Iterator[Finding]:
+    tempfile.TemporaryFile(dir=private_folder(folder)).close()
+    if folder.stat().st_mode & 0o077:
+        yield Finding("data", "problem", f"Others can enter {folder}, which holds code.", f"Run: chmod 700 {folder}")
+    else:
+        yield Finding("data", "ok", f"{folder} is private, and can be written.")
+
+
+def _project(settings: Settings, repository: str) -> Iterator[Finding]:
+    try:
+        project = Project(open_workspace(repository or "."), settings)
+    except WelineError as error:
+        if repository or error.code != "NOT_A_REPOSITORY":
+            raise
+        yield Finding("index", "note", "This folder is in no repository.", "Run `learningctl doctor` in one.")
+        return
+    with closing(project.index):
+        yield _index(project)
+        for edit in (unsettled := project.editor.unsettled()):
+            action = f"edits resolve {edit.edit_id}" if edit.state == "recovery_required" else "edits"
+            yield Finding("edits", "problem", edit.headline(), f"Run `learningctl {action}`.")
+        if not unsettled:
+            yield Finding("edits", "ok", "None is unresolved.")
+
+
+def _index(project: Project) -> Finding:
+    index, fix = project.index, "Run `learningctl index`, or let the first bundle do it."
+    try:
+        if not index.database.path.exists() or not (files := index.summary().files):
+            return Finding("index", "note", f"{project.workspace.root} is not indexed yet.", fix)
+        if index.database.value("PRAGMA quick_check(1)") == "ok":
+            return Finding("index", "ok", f"{files} files of {project.workspace.root}.")
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+    return Finding("index", "problem", f"{index.database.path} is damaged.", "Run `learningctl index --full`.")

@@ -1,0 +1,17 @@
+"""What a check of `doctor` found."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    subject: str
+    level: Literal["ok", "note", "problem"]
+    message: str
+    fix: str = ""
+
+    def text(self) -> str:
+        return f"{self.level.upper():8}{self.subject}: {self.message}" + (
+            f"\n{'':8}Fix: {self.fix}" if self.fix else ""
+        )

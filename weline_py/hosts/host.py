@@ -1,0 +1,53 @@
+"""What Weline needs to know of a host."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from weline_py.config import Profile, Settings
+
+SERVER_NAME = "weline"
+Key = tuple[str, ...]  # The way to a value in a host's config file.
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """How a host is to start the server."""
+
+    command: str
+    args: tuple[str, ...]
+    profile: Profile
+    name: str
+
+    @classmethod
+    def of(cls, settings: Settings, profile: Profile | None, name: str = SERVER_NAME) -> "Launch":
+        # -P keeps the working directory, which may be a stranger's repository, off the import path.
+        args = ["-P", "-m", "weline_py.server"]
+        # Hosts do not pass these variables on.
+        if os.environ.get("LEARNING_MCP_CONFIG"):
+            args += ["--config", str(settings.source)]
+        if os.environ.get("LEARNING_MCP_DATA_DIR"):
+            args += ["--data-dir", str(settings.data_dir)]
+        chosen = profile or settings.server.tool_profile
+        if profile or os.environ.get("WELINE_MCP_TOOL_PROFILE"):
+            args += ["--profile", chosen]
+        return cls(sys.executable, tuple(args), chosen, name)
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    name: str
+    title: str
+    program: str
+    config_file: Callable[[], Path]
+    folder: Callable[[], Path]  # It exists once the host has run.
+    servers_key: str
+    settings: Callable[[Launch], dict[Key, Any]]
+    remarks: Callable[[Launch], list[str]]
+
+
+def folder_from(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()

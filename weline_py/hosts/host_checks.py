@@ -1,0 +1,56 @@
+"""Whether a host will really get Weline's tools."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from weline_py.config import Settings
+from weline_py.hosts import codex, codex_plugin
+from weline_py.hosts.documents import Table, get, parse, read_text
+from weline_py.hosts.findings import Finding
+from weline_py.hosts.host import SERVER_NAME, Host, Launch
+from weline_py.hosts.installing import record_file
+from weline_py.hosts.probe import probe
+from weline_py.hosts.registration import Registration
+from weline_py.tools.table import tools_of
+
+
+def check_host(settings: Settings, host: Host) -> Iterator[Finding]:
+    path, fix = host.config_file(), f"Run `learningctl install {host.name}`."
+    document, record = parse(path, read_text(path)), Registration.load(record_file(settings.data_dir, host))
+    name = record.server_name if record else SERVER_NAME
+    entry = get(document, (host.servers_key, name))
+    if host is codex.CODEX and entry is None and (entry := _plugin_entry(settings, name)):
+        fix = "Run `learningctl install codex --plugin`, and the command that it prints."
+        if not get(document, ("plugins", f"{codex_plugin.PLUGIN}@{codex_plugin.MARKETPLACE}", "enabled")):
+            activation = codex_plugin.activation(codex_plugin.plugin_folder(settings.data_dir))
+            yield Finding(host.title, "problem", "The plugin is written, but not turned on.", f"Run: {activation}")
+    if not isinstance(entry, dict):
+        yield Finding(host.title, "note", f"Weline is not registered in {path}.", fix)
+        return
+    result = probe(entry)
+    missing = [tool.name for tool in tools_of("default") if tool.name not in result.tools]
+    if result.failure or missing:
+        cause = result.failure or f"it lacks {', '.join(missing)}"
+        own_fix = "Correct that file." if "CONFIG_INVALID" in cause else fix
+        yield Finding(host.title, "problem", f"`{entry.get('command')}` does not work: {cause}", own_fix)
+    else:
+        yield Finding(host.title, "ok", f"It starts, with {len(result.tools)} tools. {result.health}")
+    if host is codex.CODEX and (unset := _unset(document, entry, Launch.of(settings, "default"))):
+        message = f"Tools may be hidden, cut short or refused. Missing or changed: {', '.join(unset)}."
+        yield Finding(host.title, "problem", message, fix)
+
+
+def _plugin_entry(settings: Settings, name: str) -> Any:
+    path = codex_plugin.plugin_folder(settings.data_dir) / codex_plugin.SERVERS_FILE
+    return get(parse(path, read_text(path)), ("mcpServers", name))
+
+
+def _unset(document: Table, entry: Table, launch: Launch) -> list[str]:
+    defaults: dict[str, object] = {"enabled": True, "required": False}
+    unset = [key[-1] for key, value in codex.WAIT_FOR_SERVERS.items() if get(document, key) != value]
+    for key, value in codex.server_settings(launch).items():
+        found = defaults.get(key[-1]) if get(entry, key) is None else get(entry, key)
+        is_enough = key[-1] == "output_token_limit" and isinstance(found, int) and found >= value
+        if found != value and not is_enough and key[-1] not in ("command", "args", "startup_timeout_sec"):
+            unset.append(".".join(key))
+    return unset

@@ -1,0 +1,46 @@
+"""Start a registered command as a host would, and ask it for its tools and its health."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import anyio
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+_SECONDS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    tools: tuple[str, ...] = ()
+    health: str = ""
+    failure: str = ""
+
+
+def probe(entry: dict[str, Any]) -> Probe:
+    """The SDK's client passes on only a few variables, as hosts do."""
+    with tempfile.TemporaryDirectory() as folder, open(Path(folder) / "stderr", "w+", errors="replace") as errors:
+
+        async def ask() -> Probe:
+            launch = {name: entry[name] for name in ("command", "args", "env") if name in entry}
+            with anyio.fail_after(_SECONDS):
+                async with (
+                    stdio_client(StdioServerParameters(**launch, cwd=folder), errors) as streams,
+                    ClientSession(*streams) as session,
+                ):
+                    await session.initialize()
+                    tools = tuple(tool.name for tool in (await session.list_tools()).tools)
+                    result = await session.call_tool("health", {})
+            text = "".join(getattr(part, "text", "") for part in result.content).partition("\n")[0]
+            return Probe(tools, text, text if result.is_error else "")
+
+        try:
+            return anyio.run(ask)
+        except Exception as error:
+            errors.seek(0)
+            said = errors.read().strip().rpartition("\n")[2]
+            cause = f"no answer in {_SECONDS} s" if isinstance(error, TimeoutError) else "it ended without an answer"
+            return Probe(
+                failure=said or (str(error) if isinstance(error, FileNotFoundError | PermissionError) else cause)
+            )
