@@ -129,3 +129,56 @@ def test_project_says_where_the_data_is(repo):
     fields = json.loads(learningctl(repo.root, "project", "--json").stdout)
     assert fields["project_id"] == repo.workspace.project_id
     assert repo.workspace.key in fields["index"]
+
+
+def test_a_second_install_keeps_what_the_user_put_into_the_entry(settings):
+    path = written("codex", '[mcp_servers.weline]\nurl = "http://x"\nargs = ["--config=/my.yaml"]\n')
+    install(settings, "codex")
+    path.write_text(path.read_text().replace('"approve"', '"prompt"', 1) + '[mcp_servers.weline.env]\nMY = "1"\n')
+    assert (
+        "Kept your mcp_servers.weline.tools.get_edit_bundle.approval_mode." in install(settings, "codex", "full").text
+    )
+    entry = loaded(path)["mcp_servers"]["weline"]
+    assert (entry["env"], entry["tools"]["get_edit_bundle"]["approval_mode"]) == ({"MY": "1"}, "prompt")
+    assert (entry["args"][-2:], "url" in entry) == (["--config", "/my.yaml"], False)
+
+
+def test_comments_beside_the_entry_stay_where_they_are(settings):
+    path = written("codex", '[mcp_servers.a]\ncommand = "a"\n\n# Work.\n[profiles.w]\n')
+    install(settings, "codex", "full")
+    path.write_text(
+        path.read_text() + '[mcp_servers.weline.env]\nMY = "1"\n\n# Notes.\n[mcp_servers.b]\ncommand = "b"\n'
+    )
+    for step in (lambda: install(settings, "codex"), lambda: uninstall(settings)):
+        answer = step()
+        assert "# Work.\n[profiles.w]" in path.read_text()
+        assert "# Notes.\n[mcp_servers.b]" in path.read_text()
+    assert "in the backup: env.MY." in answer.text
+    assert "weline" not in path.read_text()
+
+
+def test_an_entry_with_the_users_own_command_stays_whole(settings):
+    path = written("cursor", None)
+    install(settings, "cursor")
+    path.write_text(path.read_text().replace(sys.executable, "/my/wrapper"))
+    before = loaded(path)
+    uninstall(settings)
+    assert loaded(path) == before
+
+
+def test_the_plugin_takes_the_place_of_an_entry_until_it_is_uninstalled(settings):
+    path = written("codex", PHP)
+    install(settings, "codex")
+    for profile in (None, "full"):
+        assert "Codex: changed" in install(settings, "codex", profile, plugin=True).text
+        assert "weline" not in loaded(path).get("mcp_servers", {})
+    uninstall(settings)
+    assert path.read_text() == PHP
+
+
+def test_a_dry_run_shows_nothing_of_other_servers_and_a_doubled_key_is_refused(settings):
+    written("cursor", '{"mcpServers": {"other": {"env": {"TOKEN": "made-up"}}}}')
+    assert "made-up" not in install(settings, "cursor", dry_run=True).text
+    written("cursor", '{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}')
+    with pytest.raises(WelineError, match="given twice"):
+        install(settings, "cursor")

@@ -1,9 +1,10 @@
 import shutil
+from contextlib import closing
 
 from tests import shop
 from tests.support import Repo, learningctl
 from weline_py import open_project
-from weline_py.index import extraction
+from weline_py.index import Index, extraction
 
 
 def test_a_new_work_tree_parses_only_what_differs_from_its_sibling(repo, project, tmp_path, monkeypatch):
@@ -30,3 +31,16 @@ def test_gc_removes_only_the_indexes_of_work_trees_that_are_gone(repo, tmp_path,
     assert learningctl(tmp_path, "gc").stdout.endswith("/other\n")
     assert [folder.name for folder in (settings.data_dir / "indexes").iterdir()] == [repo.workspace.key]
     assert learningctl(tmp_path, "gc").stdout == "Every index has its work tree.\n"
+
+
+def test_history_grows_when_a_shallow_clone_is_made_whole(repo, tmp_path, settings):
+    for number in range(3):
+        repo.commit({"a.py": f"x = {number}\n"})
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), tmp_path / "shallow")
+    clone = Repo(tmp_path / "shallow")
+    with closing(Index(clone.workspace, settings)) as index:
+        index.history.refresh(None)
+        assert not index.history.commits()
+        clone.git("fetch", "-q", "--unshallow")
+        index.history.refresh(None)
+        assert len(index.history.commits()) == 2

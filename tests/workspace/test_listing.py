@@ -52,7 +52,8 @@ def test_the_kept_answer_is_always_gits(repo, private_home, seed):
     ]
     for _ in range(30):
         rng.choice(changes)()
-        expected = set(repo.git("ls-files", "-zco", "--exclude-standard").split("\0")[:-1])
+        listed = repo.git("ls-files", "-zco", "--exclude-standard").split("\0")[:-1]
+        expected = {path for path in listed if (repo.root / path).parent.exists()}
         assert set(files.paths()) == expected
         assert set(settled(files)) == expected
 
@@ -64,3 +65,41 @@ def test_a_file_is_seen_in_a_folder_that_held_only_ignored_ones(repo):
         assert path not in settled(files)
         repo.write({path: ""})
         assert path in files.paths()
+
+
+def test_a_tracked_folder_is_left_out_while_it_is_a_link(repo, tmp_path):
+    repo.commit({"d/z.py": ""})
+    files = Listing(repo.root)
+    assert settled(files) == ["d/z.py"]
+    (repo.root / "d").rename(tmp_path / "out")
+    (repo.root / "d").symlink_to(tmp_path / "out")
+    assert "d/z.py" not in settled(files)
+    (repo.root / "d").unlink()
+    (tmp_path / "out").rename(repo.root / "d")
+    assert files.paths() == ["d/z.py"]
+
+
+def test_a_folder_counts_until_it_is_really_a_clone(repo):
+    (repo.root / "d/.git").mkdir(parents=True)
+    (repo.root / "d/e").mkdir()
+    files = Listing(repo.root)
+    settled(files)
+    repo.write({"d/e/z.py": ""})
+    assert settled(files) == ["d/e/z.py"]
+    repo.git("init", "-q", "d")
+    assert files.paths() == []
+
+
+def test_rules_that_come_through_an_included_config_are_seen(repo):
+    repo.write({"z.py": "", ".git/more": "", ".git/rules": "z.py\n"}).git("config", "include.path", "more")
+    files = Listing(repo.root)
+    assert settled(files) == ["z.py"]
+    repo.git("config", "-f", ".git/more", "core.excludesFile", repo.root / ".git/rules")
+    assert files.paths() == []
+
+
+def test_a_broken_submodule_leaves_the_rest(repo, tmp_path):
+    inner = Repo.create(tmp_path / "inner").commit({"i.py": ""})
+    repo.commit({"a.py": ""}).git("-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.root, "sub")
+    shutil.rmtree(repo.root / ".git/modules/sub")
+    assert Listing(repo.root).paths() == [".gitmodules", "a.py"]

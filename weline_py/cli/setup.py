@@ -9,6 +9,7 @@ import typer
 from weline_py.cli.options import AsJson, Config, DataDir, Repository
 from weline_py.cli.terminal import run, show
 from weline_py.config import Profile
+from weline_py.config.loading import settings_despite_faults
 from weline_py.hosts.host import SERVER_NAME, Launch
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.health import DESCRIBE_PROJECT
@@ -50,7 +51,11 @@ def uninstall(
     """Take back what `install` added."""
     from weline_py.hosts import installing
 
-    run(lambda toolbox, _: installing.uninstall(toolbox.settings.data_dir, host, dry_run=dry_run), as_json=as_json)
+    run(
+        lambda toolbox, _: installing.uninstall(toolbox.settings.data_dir, host, dry_run=dry_run),
+        as_json=as_json,
+        load=settings_despite_faults,
+    )
 
 
 def doctor(

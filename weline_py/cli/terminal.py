@@ -13,7 +13,7 @@ from typing import TextIO
 
 import typer
 
-from weline_py.config import load_settings
+from weline_py.config import Settings, load_settings
 from weline_py.config.documents import load_json
 from weline_py.errors import WelineError
 from weline_py.tools.calling import Answer, Caller
@@ -35,9 +35,11 @@ def call_tool(name: str, arguments: Callable[[], Mapping[str, object]], *, as_js
     run(work, as_json=as_json)
 
 
-def run(work: Callable[[Toolbox, Caller], Answer], *, as_json: bool) -> None:
+def run(
+    work: Callable[[Toolbox, Caller], Answer], *, as_json: bool, load: Callable[[], Settings] = load_settings
+) -> None:
     try:
-        with closing(Toolbox(load_settings())) as toolbox, _progress_bar() as progress:
+        with closing(Toolbox(load())) as toolbox, _progress_bar() as progress:
             answer = work(toolbox, Caller(patient=True, progress=progress))
             text = json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text
     except WelineError as error:

@@ -23,6 +23,14 @@ def load_settings(config: Path | None = None, data_dir: Path | None = None, prof
     )
 
 
+def settings_despite_faults() -> Settings:
+    """For the commands that must work while the config is broken."""
+    try:
+        return load_settings()
+    except WelineError:
+        return Settings(data_dir=_real(_path_from_environment("LEARNING_MCP_DATA_DIR") or default_data_dir()))
+
+
 def _real(path: Path) -> Path:
     expanded = os.path.expanduser(path)
     if expanded.startswith("~"):

@@ -47,8 +47,23 @@ def _remarks(launch: Launch) -> list[str]:
     ]
 
 
+def _is_preference(key: Key, value: Any) -> bool:
+    is_higher_limit = key[-1] == "output_token_limit" and isinstance(value, int) and value > _OUTPUT_TOKENS
+    return is_higher_limit or key[-1] in ("approval_mode", "startup_timeout_sec")
+
+
 def _folder() -> Path:
     return folder_from("CODEX_HOME", ".codex")
 
 
-CODEX = Host("codex", "Codex", "codex", lambda: _folder() / "config.toml", _folder, "mcp_servers", _settings, _remarks)
+CODEX = Host(
+    "codex",
+    "Codex",
+    "codex",
+    lambda: _folder() / "config.toml",
+    _folder,
+    "mcp_servers",
+    _settings,
+    _remarks,
+    _is_preference,
+)

@@ -1,6 +1,5 @@
 """Check all that Weline depends on. Each finding names its fix."""
 
-import os
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from weline_py.config import Settings, load_settings
-from weline_py.config.settings import default_data_dir
+from weline_py.config.loading import settings_despite_faults
 from weline_py.errors import WelineError
 from weline_py.hosts.findings import Finding
 from weline_py.hosts.host_checks import check_host
@@ -30,11 +29,10 @@ _SEE_ABOVE = "Do as the message says, then run `learningctl doctor` again."
 
 def examine(repository: str) -> tuple[Answer, bool]:
     """The findings, and whether none is a problem."""
+    settings = settings_despite_faults()
     try:
-        settings = load_settings()
-        findings = list(_config(settings))
+        findings = list(_config(load_settings()))
     except WelineError as error:
-        settings = Settings(data_dir=Path(os.environ.get("LEARNING_MCP_DATA_DIR") or default_data_dir()))
         findings = [Finding("config", "problem", error.message, _SEE_ABOVE)]
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
         "git": _git,

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,14 @@ class Launch:
             args += ["--profile", chosen]
         return cls(sys.executable, tuple(args), chosen, name)
 
+    def keeping_places_of(self, registered: object) -> "Launch":
+        """An earlier `--config` may hold limits that the user relies on."""
+        words = (
+            [part for word in registered for part in str(word).split("=", 1)] if isinstance(registered, list) else []
+        )
+        pairs = (pair for pair in pairwise(words) if pair[0] in ("--config", "--data-dir") and pair[0] not in self.args)
+        return replace(self, args=(*self.args, *(word for pair in pairs for word in pair)))
+
 
 @dataclass(frozen=True, slots=True)
 class Host:
@@ -47,6 +56,8 @@ class Host:
     servers_key: str
     settings: Callable[[Launch], dict[Key, Any]]
     remarks: Callable[[Launch], list[str]]
+    # Whether a value that the user has set is to stay, where `settings` has another.
+    is_preference: Callable[[Key, Any], bool] = lambda _key, _value: False
 
 
 def folder_from(variable: str, default: str) -> Path:

@@ -8,9 +8,9 @@ from weline_py.hosts import codex, codex_plugin
 from weline_py.hosts.documents import Table, get, parse, read_text
 from weline_py.hosts.findings import Finding
 from weline_py.hosts.host import SERVER_NAME, Host, Launch
-from weline_py.hosts.installing import record_file
 from weline_py.hosts.probe import probe
 from weline_py.hosts.registration import Registration
+from weline_py.hosts.setups import record_file
 from weline_py.tools.table import tools_of
 
 
@@ -50,7 +50,7 @@ def _unset(document: Table, entry: Table, launch: Launch) -> list[str]:
     unset = [key[-1] for key, value in codex.WAIT_FOR_SERVERS.items() if get(document, key) != value]
     for key, value in codex.server_settings(launch).items():
         found = defaults.get(key[-1]) if get(entry, key) is None else get(entry, key)
-        is_enough = key[-1] == "output_token_limit" and isinstance(found, int) and found >= value
-        if found != value and not is_enough and key[-1] not in ("command", "args", "startup_timeout_sec"):
+        is_chosen = found is not None and codex.CODEX.is_preference(key, found)
+        if found != value and not is_chosen and key[-1] not in ("command", "args", "startup_timeout_sec"):
             unset.append(".".join(key))
     return unset

@@ -1,5 +1,6 @@
 """Start a registered command as a host would, and ask it for its tools and its health."""
 
+import logging
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import anyio
 from mcp import ClientSession, StdioServerParameters, stdio_client
+from pydantic import ValidationError
 
 _SECONDS = 20
 
@@ -20,14 +22,20 @@ class Probe:
 
 def probe(entry: dict[str, Any]) -> Probe:
     """The SDK's client passes on only a few variables, as hosts do."""
+    # The SDK logs a traceback for each line that is not JSON.
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)
     with tempfile.TemporaryDirectory() as folder, open(Path(folder) / "stderr", "w+", errors="replace") as errors:
+
+        async def note(message: object) -> None:
+            if isinstance(message, ValidationError):
+                print(message.errors()[0]["input"], file=errors, flush=True)
 
         async def ask() -> Probe:
             launch = {name: entry[name] for name in ("command", "args", "env") if name in entry}
             with anyio.fail_after(_SECONDS):
                 async with (
                     stdio_client(StdioServerParameters(**launch, cwd=folder), errors) as streams,
-                    ClientSession(*streams) as session,
+                    ClientSession(*streams, message_handler=note) as session,
                 ):
                     await session.initialize()
                     tools = tuple(tool.name for tool in (await session.list_tools()).tools)

@@ -1,12 +1,12 @@
 """Put settings into a host's config file, with a record from which exactly those can be taken back."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from weline_py.errors import WelineError
-from weline_py.hosts.documents import edited, get, parse, read_text
+from weline_py.hosts.documents import Table, edited, get, parse, read_text
 from weline_py.hosts.host import Key
 
 _FORMAT_VERSION = 1
@@ -14,40 +14,48 @@ _FORMAT_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Registration:
+    """A value of None is a key that is not there."""
+
     server_name: str
+    is_plugin: bool
     before: str | None  # The whole file, without and with the settings.
-    after: str
-    changed: list[tuple[Key, Any, Any]]  # Each with its earlier value, or None, and with ours.
+    after: str | None  # None once the user's own changes lie between the two.
+    changed: list[tuple[Key, Any, Any]]  # Each with its earlier value, and with ours.
     new_tables: list[Key]
 
-    @classmethod
-    def of(cls, path: Path, before: str | None, server_name: str, settings: dict[Key, Any]) -> "Registration":
-        document = parse(path, before)
-        changed = [(key, get(document, key), value) for key, value in settings.items() if get(document, key) != value]
-        tables = dict.fromkeys(key[:length] for key in settings for length in range(1, len(key)))
-        new_tables = [key for key in tables if get(document, key) is None]
-        after = edited(path, before, {key: value for key, _, value in changed})
-        return cls(server_name, before, after, changed, new_tables)
+    def updated(self, path: Path, now: str | None, settings: dict[Key, Any]) -> tuple["Registration", str]:
+        """The record and the file, with these settings in the place of those that it had."""
+        document = parse(path, now)
+        kept = {key: earlier for key, earlier, ours in self.changed if get(document, key) == ours}
+        originals = {key: kept.get(key, get(document, key)) for key in settings}
+        changed = [(key, originals[key], value) for key, value in settings.items() if originals[key] != value]
+        needed = dict.fromkeys(
+            key[:n] for key, value in settings.items() for n in range(1, len(key)) if value is not None
+        )
+        new_tables = [key for key in needed if key in self.new_tables or get(document, key) is None]
+        stale = {key: earlier for key, earlier in kept.items() if key not in settings}
+        values = _without_emptied(document, stale, [key for key in self.new_tables if key not in needed])
+        text = edited(
+            path, now, values | {key: value for key, value in settings.items() if get(document, key) != value}
+        )
+        after = text if now == self.after else None
+        return replace(self, after=after, changed=changed, new_tables=new_tables), text
 
     def taken_back(self, path: Path, now: str | None) -> str | None:
-        """A value that the user has changed since stays. A server's table that we made goes whole."""
+        """What the user has changed since stays. So does all of a server's entry whose command they changed."""
         if now is None or now == self.after:
             return now and self.before
         document = parse(path, now)
         values = {key: earlier for key, earlier, ours in self.changed if get(document, key) == ours}
-        server = next((key for key in self.new_tables if key[1:] == (self.server_name,)), None)
-        # What is left of a server without its command would stop the host.
-        if server and (*server, "command") in values:
-            values = {key: value for key, value in values.items() if key[:2] != server} | {server: None}
-        for table in sorted(self.new_tables, key=len, reverse=True):
-            inner = get(document, table)
-            if isinstance(inner, dict) and all(values.get((*table, name), name) is None for name in inner):
-                values = {key: value for key, value in values.items() if key[: len(table)] != table} | {table: None}
-        outermost = {key: value for key, value in values.items() if not any(key[:n] in values for n in range(len(key)))}
-        return edited(path, now, outermost)
+        for key in (key for key, _, _ in self.changed if key[1:] == (self.server_name, "command")):
+            # What is left of an entry without its command would stop the host.
+            whole = {key[:2]: None} if key in values and key[:2] in self.new_tables else {}
+            if whole or key not in values:
+                values = {other: value for other, value in values.items() if other[:2] != key[:2]} | whole
+        return edited(path, now, _without_emptied(document, values, self.new_tables))
 
     def text(self) -> str:
-        return json.dumps({"version": _FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+        return json.dumps({"version": _FORMAT_VERSION, **asdict(self)}, indent=1, default=str) + "\n"
 
     @classmethod
     def load(cls, record: Path) -> "Registration | None":
@@ -57,7 +65,16 @@ class Registration:
             fields = json.loads(text)
             changed = [(tuple(key), earlier, ours) for key, earlier, ours in fields["changed"]]
             tables = list(map(tuple, fields["new_tables"]))
-            return cls(fields["server_name"], fields["before"], fields["after"], changed, tables)
+            return cls(fields["server_name"], fields["is_plugin"], fields["before"], fields["after"], changed, tables)
         except (ValueError, KeyError, TypeError) as error:
             advice = "Delete it, take Weline out of the host's config by hand, and install again."
             raise WelineError("STORAGE_FAILED", f"{record} is damaged. {advice}") from error
+
+
+def _without_emptied(document: Table, values: dict[Key, Any], tables: list[Key]) -> dict[Key, Any]:
+    """Of these tables, each that would lose all its keys is removed whole."""
+    for table in sorted(tables, key=len, reverse=True):
+        inner = get(document, table)
+        if isinstance(inner, dict) and all(values.get((*table, name), name) is None for name in inner):
+            values = {key: value for key, value in values.items() if key[: len(table)] != table} | {table: None}
+    return {key: value for key, value in values.items() if not any(key[:n] in values for n in range(len(key)))}

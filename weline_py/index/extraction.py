@@ -44,7 +44,9 @@ def extract(root: str, job: Job, max_bytes: int) -> Extracted:
     try:
         status = os.lstat(absolute)
         stamp = settled_stamp(status)
-        if not stat.S_ISREG(status.st_mode) or not is_direct(prefix, job.path):
+        if not is_direct(prefix, job.path.rpartition("/")[0]):
+            return Extracted(job.path, UNSETTLED, skipped=NOT_A_FILE)  # The stamp would outlast the link.
+        if not stat.S_ISREG(status.st_mode):
             return Extracted(job.path, stamp, skipped=NOT_A_FILE)
         if status.st_size > max_bytes:
             return Extracted(job.path, stamp, status.st_size, skipped=TOO_LARGE)

@@ -36,7 +36,7 @@ class History:
     def refresh(self, seconds: float | None) -> None:
         """After `seconds`, the work goes on in the background."""
         with self._lock:
-            mark = (self._database.generation, self._workspace.head())
+            mark = (self._database.generation, self._workspace.head(), self._workspace.shallow_mark())
             if mark != self._seen and (self._update is None or self._update.done()):
                 self._seen, self._update = mark, in_background(self._bring_level)
             update = self._update
@@ -49,10 +49,14 @@ class History:
         return self._database.rows("SELECT terms, paths FROM commits WHERE paths != x'' ORDER BY age")
 
     def _bring_level(self) -> None:
-        wanted = f"{self._workspace.head()} {self._most}"
+        depth = self._workspace.shallow_mark()
+        wanted = f"{self._workspace.head()} {self._most} {depth}"
         with exclusive(self._database.path.with_name("history.lock")):
-            if self._database.meta("history") == wanted:
+            if (earlier := self._database.meta("history") or "") == wanted:
                 return
+            if not earlier.endswith(depth):
+                # The oldest commits of a shallow clone were stored without their files.
+                self._database.rows("DELETE FROM commits WHERE paths = x''")
             ages = {sha: age for age, sha in enumerate(latest_commits(self._workspace.root, self._most))}
             stored = {sha for (sha,) in self._database.rows("SELECT sha FROM commits")}
             missing = [sha for sha in ages if sha not in stored]

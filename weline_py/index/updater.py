@@ -16,6 +16,7 @@ from weline_py.workspace.stamps import UNSETTLED
 
 Progress = Callable[[int, int], None]
 _FEW_FILES = 60
+_MOST_REMOVED_AT_ONCE = 2000
 _FILES_PER_TRANSACTION = 192
 _PROGRESS_SECONDS = 0.25
 
@@ -40,6 +41,9 @@ class Updater:
                 if len(changes.jobs) + len(changes.removed) <= _FEW_FILES:
                     self._apply(changes)
                     return 0
+                if len(changes.removed) <= _MOST_REMOVED_AT_ONCE:
+                    # An answer from what is ready must not count files that are gone.
+                    self._apply(Changes(removed=changes.removed))
                 # A build that began before this call may have missed a later change.
                 joined = self._build is not None and not self._build.done()
                 build = self._build = self._build if self._build and joined else in_background(self._build_all)

@@ -1,7 +1,7 @@
 """Notice a name that comes or goes in any folder that git looks into, at the cost of one `lstat` a folder."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ class _Folder:
     entries: int  # A hash of the names, and of which are folders.
     subfolders: tuple[str, ...]
     has_ignore_file: bool
-    is_work_tree: bool
+    has_git_entry: bool
 
 
 class Folders:
@@ -39,21 +39,31 @@ class Folders:
             return False
         return self._is_sure
 
-    def survey(self, listed: Iterable[str], listed_at_ns: int) -> list[str]:
-        """Learn the folders as they were when git began to list their files. Returns their `.gitignore` files."""
+    def survey(self, listed: Collection[str], listed_at_ns: int) -> list[str]:
+        """Learn the folders as they were when git began to list their files.
+
+        Returns the files in them that decide what git lists.
+        """
         before, self._known, self._is_sure = self._known, {}, True
-        holding = _with_ancestors({path[: path.rfind("/") + 1] for path in listed})
+        holding = _with_ancestors({path[: path.rfind("/", 0, -1) + 1] for path in listed})
         queue = [""]
         while queue:
             # These hold no listed file. Unless one is ignored, a file may yet come there.
             others: list[str] = []
             for name in queue:
                 folder = self._visit(name, before.get(name), listed_at_ns)
-                if folder and (name in holding or not folder.is_work_tree):
+                # Git lists a nested clone by its own name, with a slash, and a submodule without.
+                if folder and name not in listed and name[:-1] not in listed:
                     for inner in (f"{name}{subfolder}/" for subfolder in folder.subfolders):
                         (queue if inner in holding else others).append(inner)
             queue = self._not_ignored(others)
-        return [f"{self._prefix}{name}.gitignore" for name, folder in self._known.items() if folder.has_ignore_file]
+        rules = [f"{name}.gitignore" for name, folder in self._known.items() if folder.has_ignore_file]
+        rules += [f"{name}.git/HEAD" for name, folder in self._known.items() if folder.has_git_entry]
+        return [self._prefix + rule for rule in rules]
+
+    def hold(self, path: str) -> bool:
+        """Whether its folder is there, and is reached through no link."""
+        return path[: path.rfind("/") + 1] in self._known
 
     def _visit(self, name: str, before: _Folder | None, listed_at_ns: int) -> _Folder | None:
         try:

@@ -54,6 +54,13 @@ class Workspace:
             files.append(self.common_dir / os.fsdecode(files[0].read_bytes().removeprefix(b"ref:").strip()))
         return tuple(stamps_by_file(map(str, files)).values())
 
+    def shallow_mark(self) -> str:
+        """Differs after a shallow clone is made deeper."""
+        try:
+            return hashlib.sha256((self.common_dir / "shallow").read_bytes()).hexdigest()
+        except FileNotFoundError:
+            return "whole"
+
     def other_work_trees(self) -> list[Path]:
         if not (self.common_dir / "worktrees").exists():
             return []

@@ -1,0 +1,88 @@
+"""What one host's files should become, for an install or an uninstall. Nothing is written here."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from weline_py.hosts import codex, codex_plugin
+from weline_py.hosts.documents import get, parse, read_text
+from weline_py.hosts.host import SERVER_NAME, Host, Key, Launch
+from weline_py.hosts.registration import Registration
+
+_PLUGIN_REMARK = f"If Codex has Weline's plugin, run: {codex_plugin.REMOVAL}"
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """The host's config file as it is and as it should be. None is no file."""
+
+    host: Host
+    now: str | None
+    wanted: str | None
+    registration: Registration | None
+    remarks: list[str]
+    plugin: dict[Path, str] = field(default_factory=dict)
+
+
+def record_file(data_dir: Path, host: Host) -> Path:
+    """By the config file too: a host may have several homes."""
+    place = hashlib.sha256(os.fsencode(host.config_file().resolve())).hexdigest()[:12]
+    return data_dir / "hosts" / f"{host.name}-{place}.json"
+
+
+def has_plugin(data_dir: Path, host: Host) -> bool:
+    return host is codex.CODEX and codex_plugin.plugin_folder(data_dir).exists()
+
+
+def uninstalled(data_dir: Path, host: Host) -> Setup:
+    path, record = host.config_file(), Registration.load(record_file(data_dir, host))
+    now, key = read_text(path), (host.servers_key, record.server_name if record else SERVER_NAME)
+    wanted, remarks = record.taken_back(path, now) if record else now, []
+    if get(parse(path, wanted), key) and record:
+        remarks.append("Its entry for Weline was there before, or has a command of yours. That stays.")
+    elif get(parse(path, wanted), key):
+        remarks.append(f"Its entry for Weline stays: {data_dir} has no record of it. Was it installed with --data-dir?")
+    elif record:
+        ours = {written: value for written, _, value in record.changed}
+        if added := [".".join(k[2:]) for k, value in _leaves(get(parse(path, now), key), key) if ours.get(k) != value]:
+            remarks.append(
+                f"Your own settings in Weline's entry go with it, and are in the backup: {', '.join(added)}."
+            )
+    return Setup(host, now, wanted, None, remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host))
+
+
+def installed(data_dir: Path, host: Host, launch: Launch, *, plugin: bool) -> Setup:
+    path, folder, key = host.config_file(), codex_plugin.plugin_folder(data_dir), (host.servers_key, launch.name)
+    now = start = read_text(path)
+    record, entry = Registration.load(record_file(data_dir, host)), get(parse(path, now), key)
+    launch = launch.keeping_places_of(get(parse(path, now), (*key, "args")))
+    if record and (record.server_name, record.is_plugin) != (launch.name, plugin):
+        start, record = record.taken_back(path, now), None
+    record, document = record or Registration(launch.name, plugin, start, start, [], []), parse(path, start)
+    ours = {written: value for written, _, value in record.changed}
+    wishes = codex.WAIT_FOR_SERVERS | {key: None} if plugin else host.settings(launch) | {(*key, "url"): None}
+    theirs = {k: found for k in wishes if (found := get(document, k)) not in (None, wishes[k], ours.get(k))}
+    settings = {k: value for k, value in wishes.items() if k not in theirs or not host.is_preference(k, theirs[k])}
+    record, wanted = record.updated(path, start, settings)
+    remarks = host.remarks(launch)
+    for title, keys in (("Kept your", theirs.keys() - settings.keys()), ("Replaced", theirs.keys() & settings.keys())):
+        # Only names, but for the command: a value may be a secret.
+        names = [".".join(k) + (f" (was {json.dumps(theirs[k])})" if k[-1] == "command" else "") for k in sorted(keys)]
+        remarks += [f"{title} {', '.join(names)}."] * bool(names)
+    if not plugin:
+        return Setup(host, now, wanted, record, remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host))
+    remarks += ["The plugin takes the place of the entry in config.toml."] * bool(entry)
+    remarks.append(f"To turn the plugin on, run: {codex_plugin.activation(folder)}")
+    return Setup(host, now, wanted, record, remarks, codex_plugin.plugin_files(folder, launch))
+
+
+def _leaves(value: Any, key: Key) -> Iterator[tuple[Key, Any]]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _leaves(inner, (*key, name))
+    elif value is not None:
+        yield key, value
