@@ -21,6 +21,7 @@ class Contender:
     index: list[str] = field(default_factory=list)  # For a server that does not index on its first search.
     stores: str = ""  # Its folder in the repository, if it keeps one there.
     edits: bool = False  # It has `apply_compact_edit`.
+    answer_bytes: list[int] = field(default_factory=list)  # An empty answer is quick, so sizes are reported.
 
     def build_index(self, root: Path, home: Path) -> None:
         command = [_filled(word, root) for word in self.index]
@@ -30,7 +31,9 @@ class Contender:
         return Server(root, home, [_filled(word, root) for word in self.serve], name="codex")
 
     def search(self, server: Server, root: Path, task: str) -> None:
-        _succeeded(server.call(self.tool, **{key: _filled(value, root, task) for key, value in self.arguments.items()}))
+        result = server.call(self.tool, **{key: _filled(value, root, task) for key, value in self.arguments.items()})
+        _succeeded(result)
+        self.answer_bytes.append(len(text_of(result).encode()))
 
 
 WELINE = Contender("Weline", [SERVER], "get_edit_bundle", {"task": "{task}"}, edits=True)

@@ -38,6 +38,7 @@ MEASURES = {
     "New worktree, wall": ("s", "first index"),
     "Bundle, one line": ("ms", "git status"),
     "Bundle, full issue": ("ms", "one line"),
+    "Answer size": ("KB", ""),
     "Bundle, a symbol": ("ms", "git grep + status"),
     "Bundle, a path": ("ms", "git grep + status"),
     "Apply, 1 file": ("ms", ""),
@@ -45,7 +46,7 @@ MEASURES = {
     "Bundle after an edit": ("ms", "git status"),
     "Start to tools/list": ("ms", "importing the SDK"),
 }
-_PER_UNIT = {"s": 1, "ms": 1000, "MB": 1e-6}
+_PER_UNIT = {"s": 1, "ms": 1000, "KB": 1e-3, "MB": 1e-6}
 
 
 class Race:
@@ -106,6 +107,7 @@ class Race:
                 forms = [("Bundle, one line", text.partition("\n")[0]), ("Bundle, full issue", text)]
                 for measure, task in forms[:: 1 if number % 2 else -1]:
                     self._samples[measure, name].append(seconds_of(contender.search, server, root, task))
+            self._samples["Answer size", name] = contender.answer_bytes[-2 * SEARCHES :]
             if contender is WELINE:
                 self._known_names(server)
             if contender.edits:

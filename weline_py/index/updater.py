@@ -41,7 +41,7 @@ class Updater:
                 if len(changes.jobs) + len(changes.removed) <= _FEW_FILES:
                     self._apply(changes)
                     return 0
-                if len(changes.removed) <= _MOST_REMOVED_AT_ONCE:
+                if 0 < len(changes.removed) <= _MOST_REMOVED_AT_ONCE:
                     # An answer from what is ready must not count files that are gone.
                     self._apply(Changes(removed=changes.removed))
                 # A build that began before this call may have missed a later change.
