@@ -72,7 +72,8 @@ class _Walk:
                 continue
             self._read.add(path)
             callers += [(path, caller) for caller in self._callers_in(path, callee, owner)]
-        if callee.symbol.kind in ("function", "method") and (is_start or self.complete):
+        # For a method the search can only raise a doubt, so it is of no use once there is one.
+        if callee.symbol.kind in ("function", "method") and (self.complete or (is_start and not owner)):
             callers += self._passing_on(callee, owner)
         return callers
 

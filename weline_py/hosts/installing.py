@@ -59,13 +59,14 @@ def _carry_out(data_dir: Path, setups: list[Setup], dry_run: bool, closing: list
     for setup in setups:
         path = setup.host.config_file()
         files = [(path, setup.now, setup.wanted), *((file, read_text(file), new) for file, new in setup.plugin.items())]
-        changed, diff = [str(file) for file, old, new in files if old != new], "".join(_diff(*file) for file in files)
+        changed = [str(file) for file, old, new in files if old != new]
+        diff = "".join(_diff(*file) for file in files) if dry_run else ""
         backup = None if dry_run else _write(data_dir, setup)
         verb = "nothing to change in" if not changed else "would change" if dry_run else "changed"
         lines.append(
             f"{setup.host.title}: {verb} {', '.join(changed) or path}.{f' Backup: {backup}' if backup else ''}"
         )
-        lines += [*[diff] * (dry_run and bool(diff)), *setup.remarks, ""]
+        lines += [*[diff] * bool(diff), *setup.remarks, ""]
         fields = {"host": setup.host.name, "path": str(path), "changed": changed, "backup": backup and str(backup)}
         results.append(fields | {"remarks": setup.remarks} | ({"diff": diff} if dry_run else {}))
     return Answer("\n".join([*lines, *closing]).rstrip(), lambda: {"dry_run": dry_run, "hosts": results})
