@@ -2,7 +2,7 @@
 # Weline reads ~/.learning-mcp/config.yaml, or the file named by --config or LEARNING_MCP_CONFIG.
 # Durations need a unit: ms, s, m, h or d. A value that is just ${NAME} is read from the environment.
 
-# Indexes, journals and locks. --data-dir and LEARNING_MCP_DATA_DIR outrank it.
+# Indexes, journals, locks and lessons. --data-dir and LEARNING_MCP_DATA_DIR outrank it.
 data_dir: ~/.learning-mcp
 
 server:
@@ -11,7 +11,7 @@ server:
   result_format: auto
   # Whether each answer asks the agent to start its reports with "Weline：".
   response_prefix: true
-  # full adds tools for diagnostics. --profile and WELINE_MCP_TOOL_PROFILE outrank it.
+  # learning adds the daily tools for memory and skills; full has all. --profile and WELINE_MCP_TOOL_PROFILE outrank it.
   tool_profile: default
 
 index:
@@ -23,6 +23,8 @@ index:
   history_commits: 5000
   # How long a search waits for a first build before it answers from what is ready.
   search_wait: 20s
+  # Whether hooks warm the index, and refresh it after a write. A search sees every change either way.
+  auto_refresh: true
 
 editing:
   enabled: true
@@ -51,3 +53,90 @@ editing:
   #     paths: ["*.py"]
   #     command: [ruff, check]
   #     timeout: 60s
+
+collector:
+  # false records nothing. Lessons that exist are still served.
+  enabled: true
+  # Codex gives hooks neither a command's exit code nor the sandbox mode, so these two are read from its transcript.
+  # false leaves every result of its commands unknown.
+  read_transcript: true
+  # A hook skips a larger payload.
+  max_event_bytes: 8388608
+
+analysis:
+  # codex: an isolated `codex exec`, for Codex's own sessions only. openai: the Responses API, for all sessions.
+  # none: no model. A provider that fails falls back to none.
+  provider: codex
+  # In any 24 hours, over all repositories.
+  max_calls_per_day: 20
+  # The most that one call is sent.
+  max_session_tokens: 50000
+  # For openai. The key is read from this variable. Without a verifier_model, the extractor's model verifies.
+  api_key_env: OPENAI_API_KEY
+  base_url: https://api.openai.com/v1
+  extractor_model: ""
+  verifier_model: ""
+  request_timeout: 60s
+  automatic_learning:
+    # false makes no lesson from events.
+    enabled: true
+    # false leaves each new lesson for `learningctl review`.
+    auto_validate: true
+    # The most lessons that one answer of a model may add.
+    max_candidates: 6
+    # The share of words at which two rules are the same, or opposite, and at which a document already says a rule.
+    duplicate_similarity: 0.86
+    conflict_similarity: 0.62
+    project_duplicate_similarity: 0.9
+    # The strength of evidence that validates a lesson without a person.
+    minimum_validation_confidence: 0.9
+
+# The lessons that a prompt or a bundle gets. A bundle gives them a quarter of its budget at most.
+retrieval:
+  # validated, promotion_eligible or promoted.
+  minimum_status: validated
+  max_items: 5
+  token_budget: 1800
+
+promotion:
+  allowed_targets: [repository_knowledge, agents_md_proposal, skill_proposal, test_proposal]
+
+privacy:
+  # How long events are kept. The evidence that a lesson cites stays.
+  raw_retention: 90d
+
+scheduler:
+  # Whether the end of a turn starts its analysis. Otherwise `learningd` does it.
+  auto_process_on_stop: true
+  # A session whose turn never ended is analysed after this long.
+  session_idle_after: 15m
+  # How often `learningd run` looks for work, and how often `learningctl scheduler` starts `learningd drain`.
+  poll_interval: 10s
+  launchd_interval: 10m
+  # After this long, another worker may take a job over. After this many tries, the job is dead.
+  lease: 2m
+  max_attempts: 5
+
+knowledge:
+  learning_skills:
+    # false writes no skill file.
+    enabled: true
+    # From the repository's root, or absolute. LEARNING_MCP_SKILL_OUTPUT_DIR outranks it.
+    # Empty: .agents/skills, or dev/ai/skills and each module's doc/ai/skills where there is app/code/Vendor/Module.
+    output_directory: ""
+    minimum_confidence: 0.9
+    max_experiences: 100
+    max_skills: 12
+    max_module_skill_projections: 64
+    # Whether a prompt is told of the repository's skills that fit it, of how many, and in how many tokens.
+    inject_on_prompt: true
+    prompt_skill_limit: 3
+    prompt_token_budget: 2400
+  codex:
+    # false never runs `codex exec`.
+    enabled: true
+    # Empty: CODEX_CLI_PATH, or the `codex` on PATH; and the model of your Codex config.
+    binary: ""
+    model: ""
+    timeout: 120s
+    max_context_chars: 60000

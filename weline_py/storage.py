@@ -25,24 +25,24 @@ def private_folder(path: Path) -> Path:
     return path
 
 
-def open_database(path: Path) -> sqlite3.Connection:
+def open_database(path: Path, seconds: float = BUSY_SECONDS) -> sqlite3.Connection:
     """Open a private WAL database in autocommit mode. The caller serialises the threads that share it."""
     private_folder(path.parent)
     if not path.exists():
         # Closing any descriptor of a database drops this process's locks on it, so only a new one is touched.
         path.touch(mode=0o600)
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=seconds, isolation_level=None, check_same_thread=False)
     try:
-        _switch_to_wal(connection)
+        _switch_to_wal(connection, seconds)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
+def _switch_to_wal(connection: sqlite3.Connection, seconds: float) -> None:
     # SQLite does not call the busy handler when two processes both switch a new database to WAL.
-    deadline = time.monotonic() + BUSY_SECONDS
+    deadline = time.monotonic() + seconds
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")

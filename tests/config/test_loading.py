@@ -42,6 +42,7 @@ def test_a_file_as_editors_save_it_loads(tmp_path, saved):
         ("index:\n  excluded_paths:\n    - **/x/**\n", "line 3"),
         ("editing:\n  denied_paths: [a.py]\nediting:\n  max_files: 5\n", "`editing` is given twice"),
         ("index:\n  excluded_paths: ['!']\n", "patterns as in .gitignore"),
+        ("analysis:\n  automatic_learning:\n    duplicate_similarity: 86\n", "a number from 0 to 1"),
         ("data_dir: relative\n", "an absolute path"),
         ("data_dir: ${WELINE_UNSET}\n", "is not set"),
         ("editing:\n  checks:\n    - command: make\n", "repository is required"),
@@ -62,7 +63,7 @@ def test_an_argument_outranks_the_environment_which_outranks_the_file(tmp_path, 
 
 
 def test_the_php_programs_keys_load_and_are_listed(tmp_path):
-    text = "mode: local\nprivacy:\nanalysis:\n  automatic_learning:\n    enabled: true\nindex:\n  max_file_bytes: 9\n"
+    text = "mode: local\nprivacy:\npromotion:\n  automatic: false\nindex:\n  max_file_bytes: 9\n"
     settings = load(tmp_path, text + "  include_tests: false\n")
     assert settings.index.max_file_bytes == 9
-    assert settings.inert_keys == ("mode", "analysis.automatic_learning.enabled", "index.include_tests")
+    assert settings.inert_keys == ("mode", "promotion.automatic", "index.include_tests")

@@ -2,23 +2,16 @@
 
 _NAMES = {
     "": "mode",
-    "collector.": "redact_secrets allow_cross_project max_event_bytes",
-    "analysis.": "provider api_key_env base_url extractor_model verifier_model max_session_tokens request_timeout"
-    " require_non_model_evidence_for_technical_rules",
-    "analysis.automatic_learning.": "enabled auto_validate max_candidates max_existing_experiences max_project_matches"
-    " duplicate_similarity related_similarity conflict_similarity project_duplicate_similarity"
-    " minimum_validation_confidence",
-    "retrieval.": "minimum_status max_items token_budget include_candidates",
-    "promotion.": "automatic allowed_targets",
-    "privacy.": "raw_retention redact_before_model",
-    "scheduler.": "poll_interval session_idle_after launchd_interval max_attempts lease auto_process_on_stop",
-    "index.": "enabled auto_refresh sidecar_enabled refresh_interval max_chunk_chars context_token_budget"
+    "collector.": "redact_secrets allow_cross_project",
+    "analysis.": "require_non_model_evidence_for_technical_rules",
+    "analysis.automatic_learning.": "max_existing_experiences max_project_matches related_similarity",
+    "retrieval.": "include_candidates",
+    "promotion.": "automatic",
+    "privacy.": "redact_before_model",
+    "index.": "enabled sidecar_enabled refresh_interval max_chunk_chars context_token_budget"
     " vector_dimensions vector_max_terms sqlite_mmap_bytes sqlite_cache_kib include_tests allowed_extensions",
     "editing.": "lock_poll_interval_ms",
     "knowledge.": "auto_generate_skills auto_doc_sync generated_skill_status",
-    "knowledge.learning_skills.": "enabled output_directory minimum_confidence max_experiences max_skills"
-    " max_module_skill_projections inject_on_prompt prompt_skill_limit prompt_token_budget",
-    "knowledge.codex.": "enabled binary model timeout max_context_chars",
 }
 INERT_KEYS = tuple(prefix + name for prefix, names in _NAMES.items() for name in names.split())
 

@@ -18,8 +18,15 @@ def load_settings(config: Path | None = None, data_dir: Path | None = None, prof
     if chosen not in get_args(Profile):
         choices = " or ".join(get_args(Profile))
         raise WelineError("CONFIG_INVALID", f"WELINE_MCP_TOOL_PROFILE is {chosen!r}. Set it to {choices}.")
+    skills = settings.knowledge.learning_skills
+    skills = replace(
+        skills, output_directory=os.environ.get("LEARNING_MCP_SKILL_OUTPUT_DIR") or skills.output_directory
+    )
     return replace(
-        settings, data_dir=_real(folder), server=replace(settings.server, tool_profile=cast(Profile, chosen))
+        settings,
+        data_dir=_real(folder),
+        server=replace(settings.server, tool_profile=cast(Profile, chosen)),
+        knowledge=replace(settings.knowledge, learning_skills=skills),
     )
 
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 MIB = 1024 * 1024
-Profile = Literal["default", "full"]
+Profile = Literal["default", "learning", "full"]
+Maturity = Literal["validated", "promotion_eligible", "promoted"]
+PromotionTarget = Literal["repository_knowledge", "agents_md_proposal", "skill_proposal", "test_proposal"]
 
 
 def default_data_dir() -> Path:
@@ -27,6 +29,7 @@ class IndexSettings:
     excluded_paths: tuple[str, ...] = ()
     history_commits: int = 5000
     search_wait: timedelta = timedelta(seconds=20)
+    auto_refresh: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,104 @@ class EditingSettings:
 
 
 @dataclass(frozen=True)
+class CollectorSettings:
+    enabled: bool = True
+    read_transcript: bool = True
+    max_event_bytes: int = 8 * MIB
+
+
+@dataclass(frozen=True)
+class AutomaticLearningSettings:
+    enabled: bool = True
+    auto_validate: bool = True
+    max_candidates: int = 6
+    duplicate_similarity: float = 0.86
+    conflict_similarity: float = 0.62
+    project_duplicate_similarity: float = 0.9
+    minimum_validation_confidence: float = 0.9
+
+
+@dataclass(frozen=True)
+class AnalysisSettings:
+    provider: Literal["codex", "openai", "none"] = "codex"
+    max_calls_per_day: int = 20
+    max_session_tokens: int = 50_000
+    api_key_env: str = "OPENAI_API_KEY"
+    base_url: str = "https://api.openai.com/v1"
+    extractor_model: str = ""
+    verifier_model: str = ""
+    request_timeout: timedelta = timedelta(seconds=60)
+    automatic_learning: AutomaticLearningSettings = AutomaticLearningSettings()
+
+
+@dataclass(frozen=True)
+class RetrievalSettings:
+    minimum_status: Maturity = "validated"
+    max_items: int = 5
+    token_budget: int = 1800
+
+
+@dataclass(frozen=True)
+class PromotionSettings:
+    allowed_targets: tuple[PromotionTarget, ...] = get_args(PromotionTarget)
+
+
+@dataclass(frozen=True)
+class PrivacySettings:
+    raw_retention: timedelta = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class SchedulerSettings:
+    auto_process_on_stop: bool = True
+    session_idle_after: timedelta = timedelta(minutes=15)
+    poll_interval: timedelta = timedelta(seconds=10)
+    launchd_interval: timedelta = timedelta(minutes=10)
+    lease: timedelta = timedelta(minutes=2)
+    max_attempts: int = 5
+
+
+@dataclass(frozen=True)
+class LearningSkillSettings:
+    enabled: bool = True
+    output_directory: str = ""
+    minimum_confidence: float = 0.9
+    max_experiences: int = 100
+    max_skills: int = 12
+    max_module_skill_projections: int = 64
+    inject_on_prompt: bool = True
+    prompt_skill_limit: int = 3
+    prompt_token_budget: int = 2400
+
+
+@dataclass(frozen=True)
+class CodexSettings:
+    enabled: bool = True
+    binary: str = ""
+    model: str = ""
+    timeout: timedelta = timedelta(seconds=120)
+    max_context_chars: int = 60_000
+
+
+@dataclass(frozen=True)
+class KnowledgeSettings:
+    learning_skills: LearningSkillSettings = LearningSkillSettings()
+    codex: CodexSettings = CodexSettings()
+
+
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path = field(default_factory=default_data_dir)
     server: ServerSettings = ServerSettings()
     index: IndexSettings = IndexSettings()
     editing: EditingSettings = EditingSettings()
+    collector: CollectorSettings = CollectorSettings()
+    analysis: AnalysisSettings = AnalysisSettings()
+    retrieval: RetrievalSettings = RetrievalSettings()
+    promotion: PromotionSettings = PromotionSettings()
+    privacy: PrivacySettings = PrivacySettings()
+    scheduler: SchedulerSettings = SchedulerSettings()
+    knowledge: KnowledgeSettings = KnowledgeSettings()
     # Not themselves settings: where these were read from, and the keys there that have no effect.
     source: Path | None = field(default=None, metadata={"internal": True})
     inert_keys: tuple[str, ...] = field(default=(), metadata={"internal": True})

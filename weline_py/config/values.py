@@ -4,12 +4,12 @@ import difflib
 import os
 import re
 import shlex
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
-from weline_py.config.inert import INERT_KEYS, inert_names
+from weline_py.config.inert import inert_names
 
 T = TypeVar("T")
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*(ms|s|m|h|d)")
@@ -19,11 +19,6 @@ _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 class BadValueError(Exception):
     pass
-
-
-@dataclass
-class _NoSettings:
-    """A section of which no key has an effect."""
 
 
 def convert(value: object, kind: type[T], key: str) -> T:
@@ -64,15 +59,12 @@ def _section(value: object, kind: Any, key: str) -> object:
     prefix = f"{key}." if key else ""
     values = {}
     for name, item in (value or {}).items():
-        if name not in known and name in inert_names(prefix):
-            if prefix + name not in INERT_KEYS:
-                _section(item, _NoSettings, prefix + name)
-        elif name not in known:
+        if name not in known and name not in inert_names(prefix):
             near = difflib.get_close_matches(str(name), [*known, *inert_names(prefix)], n=1)
-            listing = f"The settings here are: {', '.join(known)}." if known else "Remove it."
+            listing = f"The settings here are: {', '.join(known)}."
             advice = f"Did you mean {prefix}{near[0]}?" if near else listing
             raise BadValueError(f"{prefix}{name} is not a setting. {advice}")
-        elif item is not None:
+        if name in known and item is not None:
             values[name] = _convert(item, known[name].type, prefix + name)
     for name, spec in known.items():
         if spec.default is MISSING and spec.default_factory is MISSING and not values.get(name):
@@ -94,6 +86,10 @@ def _scalar(value: object, kind: Any, key: str) -> object:
         if text.isdecimal():
             return int(text)
         expected = "a whole number, 0 or more"
+    elif kind is float:
+        if re.fullmatch(r"0?\.\d+|[01](?:\.0*)?", text):
+            return float(text)
+        expected = "a number from 0 to 1, such as 0.9"
     elif kind is timedelta:
         if duration := _DURATION.fullmatch(text):
             return timedelta(seconds=float(duration[1]) * _UNIT_SECONDS[duration[2]])

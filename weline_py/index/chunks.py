@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from weline_py.index.terms import term_hash, terms_of
 from weline_py.syntax.model import Outline
+from weline_py.words.terms import term_hash, terms_of
 
 CHUNK_BITS = 12  # A chunk's row id is its file's id, and then its own number in this many bits.
 _TARGET_LINES = 14

@@ -14,8 +14,8 @@ from typing import Any
 
 import xxhash
 
-from weline_py.index.terms import stemmer_version
 from weline_py.storage import exclusive, open_database, transaction
+from weline_py.words.terms import stemmer_version
 from weline_py.workspace.worktree import Workspace, key_of
 
 _PACKAGE = Path(__file__).parents[1]
@@ -37,7 +37,7 @@ def is_damage(error: BaseException) -> bool:
 @cache
 def _code_version() -> str:
     """Changes with anything that decides what is stored, so that no release has to remember to say so."""
-    stored_by = ("chunks.py", "document.py", "extraction.py", "schema.sql", "terms.py")
+    stored_by = ("chunks.py", "document.py", "extraction.py", "schema.sql", "../words/terms.py")
     sources = [_PACKAGE / "index" / name for name in stored_by] + [_PACKAGE / "workspace" / "exclusions.py"]
     syntax = _PACKAGE / "syntax"
     for path in sorted([*syntax.rglob("*.py"), *syntax.rglob("*.scm")]):

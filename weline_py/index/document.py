@@ -9,8 +9,8 @@ from typing import Any
 import xxhash
 
 from weline_py.index.chunks import chunk_file
-from weline_py.index.terms import text_terms, words_of
 from weline_py.syntax.model import Import, Outline, Reference, Symbol
+from weline_py.words.terms import text_terms, words_of
 
 # The first letter of a token in the `names` table says what the file does with the name.
 PATH_TERM, NAME_TERM, DEFINES = "p", "n", "d"

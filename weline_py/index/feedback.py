@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from weline_py.errors import WelineError
 from weline_py.index.database import Database
-from weline_py.index.terms import term_hash
+from weline_py.words.terms import term_hash
 
 _KEPT_QUERIES, _KEPT_VOTES = 500, 2000
 _LEADING_FILES = 3

@@ -6,8 +6,8 @@ from concurrent.futures import Future, wait
 
 from weline_py.index.background import in_background
 from weline_py.index.database import Database
-from weline_py.index.terms import text_terms
 from weline_py.storage import exclusive
+from weline_py.words.terms import text_terms
 from weline_py.workspace import Workspace
 from weline_py.workspace.commits import Commit, latest_commits, read_commits
 

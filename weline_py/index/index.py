@@ -20,10 +20,10 @@ from weline_py.index.feedback import Feedback
 from weline_py.index.freshness import Scanner
 from weline_py.index.history import History
 from weline_py.index.search import rows_with, trigrams_of
-from weline_py.index.terms import whole_terms
 from weline_py.index.updater import Progress, Updater
 from weline_py.syntax.model import Outline, ReferenceKind, Symbol
 from weline_py.syntax.names import Spelling, closest, handles, matching_symbols, symbol_uid
+from weline_py.words.terms import whole_terms
 from weline_py.workspace import Workspace
 from weline_py.workspace.exclusions import SECRET
 from weline_py.workspace.policy import PathPolicy

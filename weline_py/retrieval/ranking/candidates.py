@@ -11,7 +11,6 @@ import numpy as np
 
 from weline_py.index.catalog import FileRecord
 from weline_py.index.document import REFERS, name_token
-from weline_py.index.terms import text_terms
 from weline_py.retrieval.ranking.history import Past
 from weline_py.retrieval.ranking.names import name_signals
 from weline_py.retrieval.ranking.paths import path_signals
@@ -19,6 +18,7 @@ from weline_py.retrieval.ranking.query import Floats, Ints, Query, Signals, log_
 from weline_py.retrieval.ranking.text import text_signals
 from weline_py.retrieval.scope import Scope
 from weline_py.syntax.languages import CODE_LANGUAGES
+from weline_py.words.terms import text_terms
 from weline_py.workspace.roles import KINDS, is_auxiliary, role_of
 
 _CANDIDATES = 130

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from weline_py.index.terms import whole_terms
 from weline_py.retrieval.ranking.query import Query
+from weline_py.words.terms import whole_terms
 
 _LEAST_HELD = 0.4
 _MOST_REMARKS = 3

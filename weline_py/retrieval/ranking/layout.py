@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weline_py.index.chunks import Chunks
-from weline_py.index.terms import term_hash, text_terms
 from weline_py.retrieval.ranking.query import Ints
 from weline_py.syntax.model import Outline
+from weline_py.words.terms import term_hash, text_terms
 
 _FUNCTIONS = ("function", "method")
 _CONSTRUCTORS = frozenset({"__init__", "__construct", "constructor", "initialize", "init", "new"})

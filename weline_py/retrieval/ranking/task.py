@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from weline_py.index.terms import text_terms, whole_terms
 from weline_py.syntax.languages import language_of
+from weline_py.words.terms import text_terms, whole_terms
 
 _HEAD_CHARACTERS, _TAIL_CHARACTERS = 9000, 3000  # A request often follows a pasted log.
 _TITLE_CHARACTERS = 240

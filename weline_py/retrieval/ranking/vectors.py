@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from weline_py.index.chunks import Chunks
-from weline_py.index.terms import term_hash, text_terms, whole_terms
 from weline_py.retrieval.ranking.query import Floats, Ints, Query, Signals, scaled
 from weline_py.retrieval.ranking.shortlist import Shortlist
+from weline_py.words.terms import term_hash, text_terms, whole_terms
 
 _TYPICAL_TERMS = 60
 _BUCKETS = 1 << 16

@@ -1,6 +1,6 @@
 import pytest
 
-from weline_py.index.terms import text_terms
+from weline_py.words.terms import text_terms
 
 
 @pytest.mark.parametrize("identifier", ["parseHTTPHeaders", "parse_http_headers", "PARSE_HTTP_HEADERS"])

@@ -1,0 +1,58 @@
+"""A folder of JSON messages. A writer takes no lock and never waits; a reader sees each message whole."""
+
+import json
+import os
+import time
+
+_SUFFIX = ".json"
+
+
+def post(folder: str, message: object) -> None:
+    write_whole(f"{folder}/{time.time_ns():020}-{os.urandom(6).hex()}{_SUFFIX}", json.dumps(message))
+
+
+def waiting(folder: str) -> list[str]:
+    """The paths of the messages, oldest first."""
+    try:
+        return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if name.endswith(_SUFFIX)]
+    except FileNotFoundError:
+        return []
+
+
+def read(path: str) -> object:
+    """None for a message that another reader has taken, or that a power cut has left empty."""
+    try:
+        with open(path, "rb") as file:
+            return json.load(file)
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def remove(paths: list[str]) -> None:
+    for path in paths:
+        try:
+            os.unlink(path)
+        except FileNotFoundError:
+            continue
+
+
+def write_whole(path: str, text: str) -> None:
+    staged = f"{path}.{os.getpid()}.part"
+    try:
+        with open(open_private(staged), "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(staged, path)
+    except OSError:
+        remove([staged])
+        raise
+
+
+def open_private(path: str, flags: int = os.O_TRUNC) -> int:
+    """For writing. The file and its missing folders are for their owner alone."""
+    missing, folder = [], os.path.dirname(os.path.abspath(path))
+    while not os.path.lexists(folder):
+        missing.append(folder)
+        folder = os.path.dirname(folder)
+    for folder in reversed(missing):
+        os.makedirs(folder, 0o700, exist_ok=True)
+    return os.open(path, os.O_WRONLY | os.O_CREAT | flags, 0o600)

@@ -1,0 +1,88 @@
+"""Mask secrets in text. Hooks use this, so a pattern is compiled only for text that has one of its cues."""
+
+import os
+import re
+
+MASK = "[REDACTED]"
+_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|pwd|(?<![a-z])pass(?![a-z])|credentials?"
+    r"|(?:api|access|private|app|[_-])[ _-]?key)"
+)
+_NAME_CUES = ("secret", "token", "pass", "pwd", "credential", "key")
+_VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"'`,;&)，。]+)"""
+_NOT_A_SECRET = r"""(?!["']?(?:[$<{\[=]|(?:true|false|null|none|str|string|the|an?)\b|os\.|process\.))"""
+# Each rule has its cues, in lower case, and a pattern whose first group stays.
+_RULES = (
+    (("private key",), r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\Z)"),
+    (("://",), r"(://[^\s/:@]*:)[^\s/]+(?=@)"),
+    (("bearer ", "basic "), r"(?i)(\b(?:bearer|basic) )(?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,}"),
+    (("authorization", "cookie"), r"""(?i)(\b(?:authorization|cookie)["']?: *["']?)[^\n"']{8,}"""),
+    (("eyj",), r"()\beyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*"),
+    (
+        (
+            "sk-",
+            "k_live",
+            "k_test",
+            "ghp_",
+            "gho_",
+            "ghs_",
+            "ghu_",
+            "github_pat",
+            "glpat",
+            "xox",
+            "akia",
+            "aiza",
+            "hf_",
+        ),
+        r"()(?<![A-Za-z])(?:sk-|[srp]k_(?:live|test)_|gh[pous]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)[\w-]{12,}",
+    ),
+    (
+        _NAME_CUES,
+        rf"""(?i)({_NAME}\w{{0,20}}["']?[ ]?(?:=>|=|:(?=\s*\S*[\d"'])|:(?=\s*\S+\s*$))[ ]*){_NOT_A_SECRET}{_VALUE}""",
+    ),
+    (_NAME_CUES, rf"(?i)(--[\w-]{{0,30}}{_NAME} +){_NOT_A_SECRET}(?!-){_VALUE}"),
+    (
+        (*_NAME_CUES, "密码", "密钥", "令牌", "口令"),
+        rf"""(?i)((?:{_NAME}|\bkey|密码|密钥|令牌|口令)(?: (?:for|of) \w+)?(?: +is|是|为)?"""
+        r"""[ :：]*["'`]?(?<![a-z_./-]))"""
+        r"(?=[!-~]*\d)(?![!-~]*\.[a-z]{1,4}\b)[\w!@#$%^&*+/=.~-]{6,}(?<!\.)",
+    ),
+    (("mysql", "sshpass", "login"), r"(\b(?:mysql\w*\b[^\n]{0,200}? -p|(?:sshpass|login)\b[^\n]{0,200}? -p ?))\S+"),
+    (("curl",), r"""((?: -u|--user) +["']?[^\s:]+:)[^\s"']+"""),
+)
+_LONG_RUN = r"[A-Za-z0-9+_=/-]{20,}"
+_SECRET_VARIABLES = ("KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD")
+_MARGIN = 400
+
+
+def redact(text: str, limit: int = 8000) -> str:
+    """A longer text loses its middle. That is cut after masking, since half a secret matches no pattern."""
+    half = limit // 2
+    if len(text) > limit + 2 * _MARGIN:
+        head, tail = _masked(text[: half + _MARGIN]), _masked(text[-half - _MARGIN :])
+        return f"{head[: min(half, max(len(head) - _MARGIN, 0))]}\n[…]\n{tail[_MARGIN:][-half:]}"
+    text = _masked(text)
+    return text if len(text) <= limit else f"{text[:half]}\n[…]\n{text[-half:]}"
+
+
+def _masked(text: str) -> str:
+    text = text.encode("utf-8", "replace").decode()
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;?]*[ -/]*[@-~]", "", text)
+    for name, value in os.environ.items():
+        if len(value) >= 8 and name.upper().endswith(_SECRET_VARIABLES):
+            text = text.replace(value, MASK)
+    lowered = text.lower()
+    for cues, pattern in _RULES:
+        if any(cue in lowered for cue in cues):
+            text = re.sub(pattern, rf"\1{MASK}", text, flags=re.ASCII | re.MULTILINE)
+    return re.sub(_LONG_RUN, lambda run: MASK if _looks_random(run[0]) else run[0], text)
+
+
+def _looks_random(run: str) -> bool:
+    """Names and paths keep to one class of character for long, and keys do not."""
+    if run.count("/") * 12 > len(run) or run.startswith("/"):
+        return any(len(part) >= 20 and _looks_random(part) for part in run.split("/"))
+    classes = "".join("d" if c.isdigit() else "u" if c.isupper() else "l" if c.islower() else " " for c in run)
+    beside_digits = sum(classes.count(pair) for pair in ("dl", "ld", "du", "ud"))
+    return beside_digits >= 5 or (beside_digits + classes.count("lu") >= len(run) / 4 and "d" in classes)

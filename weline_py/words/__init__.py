@@ -1,0 +1,1 @@
+"""Text in, search terms out: for code in `terms`, and for prose in two languages in `keywords`."""
