@@ -1,0 +1,34 @@
+"""The lessons that speak against a command."""
+
+from weline_py.learning import lessons
+from weline_py.learning.commands import Command, essence
+from weline_py.learning.records import Lesson
+from weline_py.learning.search import with_terms
+from weline_py.learning.serving import offered
+from weline_py.learning.stance import Stance
+from weline_py.learning.store import Store
+from weline_py.words.keywords import concepts
+
+_MOST = 3
+
+
+def lessons_against(store: Store, project: str, text: str, folder: str = "") -> list[Lesson]:
+    """`folder` is where it runs, from the root."""
+    command, wanted = Command(text), offered(project)
+    if command.only_reads:
+        return []
+    fixes = lessons.where(store, f"program = ? AND {wanted.sql()} LIMIT 100", command.main.program)
+    found = [lesson for lesson in fixes if _repeats(essence(text), folder, lesson)]
+    # Without paths and quotations: `pytest tests/test_mock.py` mocks nothing.
+    words = concepts(" ".join(word for step in command.work for word in step.words if word.replace("-", "").isalnum()))
+    for hit in with_terms(store, sorted(words), wanted, 20):
+        stance = Stance.of(hit.lesson.rule)
+        if not hit.lesson.program and stance.con and stance.con <= words and not (stance.pro and stance.pro <= words):
+            found.append(hit.lesson)
+    return found[:_MOST]
+
+
+def _repeats(words: list[str], folder: str, lesson: Lesson) -> bool:
+    place, wrong, right = lesson.fingerprint.split("\n")
+    is_wrong = f"{' '.join(words)} ".startswith(f"{wrong} ")
+    return place == folder and is_wrong and not set(right.split()) <= set(" ".join(words).split())

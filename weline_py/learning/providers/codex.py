@@ -1,0 +1,79 @@
+"""One `codex exec`, in an empty folder and without tools, hooks, servers or a transcript."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+from weline_py.config.settings import CodexSettings
+from weline_py.errors import WelineError
+
+_SETTINGS = (
+    'approval_policy="never"',
+    'web_search="disabled"',
+    "agents.enabled=false",
+    "skills.include_instructions=false",
+    "project_doc_max_bytes=0",
+    "notify=[]",
+)
+_FEATURES = (
+    "hooks plugins apps shell_tool view_image goals multi_agent memories image_generation sleep_tool "
+    "unbounded_connection_retries"
+)
+
+
+def program_of(settings: CodexSettings) -> str | None:
+    return shutil.which(os.path.expanduser(settings.binary or os.environ.get("CODEX_CLI_PATH") or "codex"))
+
+
+def ask(settings: CodexSettings, prompt: str, schema: object) -> str:
+    if (program := program_of(settings)) is None:
+        raise WelineError("MODEL_FAILED", "Codex was not found. Put it on PATH, or set knowledge.codex.binary.")
+    try:
+        with tempfile.TemporaryDirectory(prefix="weline-") as folder:
+            empty, schema_file, answer = (Path(folder, name) for name in ("empty", "schema.json", "answer.json"))
+            empty.mkdir()
+            schema_file.write_text(json.dumps(schema))
+            command = [program, "exec", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "-s", "read-only"]
+            command += ["-C", str(empty), "--output-schema", str(schema_file), "-o", str(answer)]
+            command += [word for setting in (*_SETTINGS, _without_servers()) for word in ("-c", setting)]
+            command += [word for feature in _FEATURES.split() for word in ("--disable", feature)]
+            _run([*command, *["-m", settings.model] * bool(settings.model), "-"], prompt, empty, settings)
+            return answer.read_text("utf-8", "replace")
+    except OSError as error:
+        raise WelineError("MODEL_FAILED", f"Cannot run {program}: {error}.") from error
+
+
+def _without_servers() -> str:
+    """`--ignore-user-config` would drop the user's own provider too, and so send the events to another vendor."""
+    config = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
+    names = tomllib.loads(config.read_text("utf-8-sig")).get("mcp_servers", ()) if config.exists() else ()
+    return "mcp_servers={" + ",".join(f"{json.dumps(name)}={{enabled=false}}" for name in names) + "}"
+
+
+def _run(command: list[str], prompt: str, folder: Path, settings: CodexSettings) -> None:
+    environment, seconds = os.environ | {"WELINE_MCP_CODEX_DEPTH": "1"}, settings.timeout.total_seconds()
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        start_new_session=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    ) as process:
+        try:
+            _, errors = process.communicate(prompt.encode("utf-8", "replace"), seconds)
+        except subprocess.TimeoutExpired:
+            raise WelineError("MODEL_FAILED", f"No answer came within {seconds:g} s.") from None
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode:
+        last_line = errors.decode("utf-8", "replace").strip().rpartition("\n")[2]
+        raise WelineError("MODEL_FAILED", f"It ended with status {process.returncode}: {last_line}")
