@@ -32,7 +32,6 @@ from weline_py.editing.validation import check_draft
 from weline_py.errors import WelineError
 from weline_py.graph import Graph
 from weline_py.index import Index
-from weline_py.workspace.policy import PathPolicy
 
 # Called with every path that is about to be written. It raises if the host forbids one.
 Permit = Callable[[Sequence[Path]], None]
@@ -40,19 +39,18 @@ _log = logging.getLogger(__name__)
 
 
 class Editor:
-    """Safe to share between threads. A trusted caller passes a `policy` that opens the folders that are its own."""
+    """Safe to share between threads."""
 
-    def __init__(self, index: Index, graph: Graph, settings: Settings, policy: PathPolicy | None = None) -> None:
+    def __init__(self, index: Index, graph: Graph, settings: Settings) -> None:
         self._index = index
         self._graph = graph
         self._settings = settings
         self._limits = settings.editing
-        self._policy = policy or index.policy
+        self._policy = index.policy
         self._workspace = workspace = index.workspace
-        self.journal_folder = settings.data_dir / "edit-journal" / workspace.key
+        self._journal, self._locks = Journal.of(workspace, settings), Locks.of(workspace, settings)
+        self.journal_folder = self._journal.folder
         self.tickets = Tickets(self.journal_folder / "prepared", settings.editing.ticket_ttl)
-        self._journal = Journal(self.journal_folder)
-        self._locks = Locks(settings.data_dir / "edit-locks" / workspace.key, settings.editing.lock_timeout_ms)
         self._transactions = Transactions(workspace, self._journal, settings.editing.checks)
 
     def apply(

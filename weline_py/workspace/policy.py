@@ -64,6 +64,14 @@ class PathPolicy:
             paths.append(path)
         return paths
 
+    def own(self, spelling: str) -> str:
+        """Resolve a file that Weline itself generates or installs, which may lie among a host's settings."""
+        path = self._resolve(spelling, "EDIT_PATH_INVALID", "EDIT_PATH_DENIED")
+        is_renamed = path.rpartition("/")[2] != spelling.rpartition("/")[2]
+        if reason := self._why_hidden(path) or self._why_denied(path) or "is a link to another file" * is_renamed:
+            raise WelineError("EDIT_PATH_DENIED", f"{spelling} {reason}, so Weline does not write it.")
+        return path
+
     def read(self, path: str, limit: int) -> bytes | None:
         """The bytes of a file that may be shown; None if it is gone, a link, special, secret or above `limit`."""
         absolute = self._prefix + path
@@ -123,12 +131,14 @@ class PathPolicy:
             return "is Weline's own configuration, which no plan may write"
         if other := self._other_work_tree(absolute):
             return f"belongs to another work tree. To edit there, pass {other} as `repository`"
-        if pattern_matcher(tuple(pattern.casefold() for pattern in editing.denied_paths))(path.casefold()):
-            return "matches the setting editing.denied_paths"
         roots = [self._workspace.root / root for root in editing.allowed_roots]
         if roots and not any(absolute.is_relative_to(root) for root in roots):
             return "is outside the setting editing.allowed_roots"
-        return None
+        return self._why_denied(path)
+
+    def _why_denied(self, path: str) -> str | None:
+        is_denied = pattern_matcher(tuple(pattern.casefold() for pattern in self._settings.editing.denied_paths))
+        return "matches the setting editing.denied_paths" if is_denied(path.casefold()) else None
 
     def _other_work_tree(self, absolute: Path) -> Path | None:
         """A linked work tree inside this one has its own locks and journal. Submodules are part of this one."""

@@ -22,6 +22,11 @@ class Workspace:
     common_dir: Path
     _heads: dict[object, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
+    @classmethod
+    def of_folder(cls, folder: Path) -> "Workspace":
+        """For writing in a folder that is no work tree."""
+        return cls(folder, folder / ".git", folder / ".git")
+
     @cached_property
     def key(self) -> str:
         return key_of(self.root)

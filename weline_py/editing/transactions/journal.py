@@ -11,11 +11,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from weline_py.config import Settings
 from weline_py.editing.changes import Change, Version
 from weline_py.editing.transactions import system
 from weline_py.editing.transactions.entry import EDIT_ID, CheckResult, Entry, StoredChange, StoredVersion, created_at
 from weline_py.errors import WelineError
 from weline_py.storage import private_folder
+from weline_py.workspace import Workspace
 
 FORMAT_VERSION = 1
 _CHANGING_FIELDS = ("state", "checks", "head", "folders", "blocked", "error")
@@ -27,9 +29,14 @@ class Journal:
     """Whoever writes an entry holds the locks of its paths. Anyone may read."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._partial, self._open, self._closed = folder / "partial", folder / "open", folder / "closed"
         self._next_expiry = datetime.min.replace(tzinfo=UTC)
         self._bytes_since_expiry = 0
+
+    @classmethod
+    def of(cls, workspace: Workspace, settings: Settings) -> "Journal":
+        return cls(settings.data_dir / "edit-journal" / workspace.key)
 
     def begin(self, entry: Entry, changes: Sequence[Change]) -> None:
         if not self._closed.is_dir():

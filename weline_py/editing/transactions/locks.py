@@ -14,9 +14,11 @@ from typing import BinaryIO
 
 import portalocker
 
+from weline_py.config import Settings
 from weline_py.editing.transactions import system
 from weline_py.errors import WelineError
 from weline_py.storage import private_folder
+from weline_py.workspace import Workspace
 
 _POLL_SECONDS = 0.004
 
@@ -35,6 +37,10 @@ class Locks:
     def __init__(self, folder: Path, timeout_ms: int) -> None:
         self._folder = folder
         self._timeout_ms = timeout_ms
+
+    @classmethod
+    def of(cls, workspace: Workspace, settings: Settings) -> "Locks":
+        return cls(settings.data_dir / "edit-locks" / workspace.key, settings.editing.lock_timeout_ms)
 
     @contextmanager
     def holding(

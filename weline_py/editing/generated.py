@@ -1,0 +1,75 @@
+"""Write Weline's own files as one edit: journaled, all or none, and without the user's checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from weline_py.config import Settings
+from weline_py.editing.changes import Change, Version
+from weline_py.editing.failures import RefusalError
+from weline_py.editing.snapshot import Snapshot
+from weline_py.editing.transactions.entry import Entry, new_edit_id
+from weline_py.editing.transactions.journal import Journal
+from weline_py.editing.transactions.locks import Locks
+from weline_py.editing.transactions.recovery import Recovery
+from weline_py.editing.transactions.transaction import Transactions
+from weline_py.errors import WelineError
+from weline_py.regions import guard_of
+from weline_py.workspace import Workspace
+from weline_py.workspace.policy import PathPolicy
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """None is no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+
+class GeneratedFiles:
+    """`workspace` may also be a plain folder."""
+
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self._workspace, self._limits = workspace, settings.editing
+        self._policy = PathPolicy(workspace, settings)
+        journal, locks = Journal.of(workspace, settings), Locks.of(workspace, settings)
+        self._transactions = Transactions(workspace, journal, settings.editing.checks)
+        self._recovery = Recovery(self._transactions, locks)
+
+    def settle(self) -> None:
+        """Before reading: a writer that was killed may have left its files half changed."""
+        self._recovery.settle_abandoned()
+
+    def resolve(self, path: str) -> str:
+        return self._policy.own(path)
+
+    def read(self, path: str) -> bytes | None:
+        try:
+            return (self._workspace.root / self.resolve(path)).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def write(self, rewrites: Sequence[Rewrite], task: str) -> str:
+        """Returns the edit's id."""
+        if not self._limits.enabled:
+            raise WelineError("EDITING_DISABLED", "The user has set editing.enabled to false. Nothing was written.")
+        rewrites = [replace(rewrite, path=self.resolve(rewrite.path)) for rewrite in rewrites]
+        paths = {rewrite.path for rewrite in rewrites}
+        with self._recovery.holding(paths, "generate"):
+            self._recovery.refuse_blocked(paths)
+            snapshot = Snapshot(self._workspace.root, self._limits)
+            changes = [_change(snapshot, rewrite) for rewrite in sorted(rewrites, key=lambda rewrite: rewrite.path)]
+            entry = Entry(new_edit_id(guard_of(repr(rewrites).encode())), task=task)
+            return self._transactions.commit(entry, changes, checked=False).edit_id
+
+
+def _change(snapshot: Snapshot, rewrite: Rewrite) -> Change:
+    try:
+        found = snapshot.version(rewrite.path)
+    except RefusalError as error:
+        raise WelineError(error.code, error.message) from error
+    if (found.data if found else None) != rewrite.before:
+        raise WelineError("EDIT_FILE_STALE", f"{rewrite.path} has just changed. Try again.", retryable=True)
+    mode, owner = (found.mode, found.owner) if found else (None, None)
+    return Change(rewrite.path, found, None if rewrite.after is None else Version(rewrite.after, mode, owner), None, 1)

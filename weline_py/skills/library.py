@@ -1,0 +1,176 @@
+"""Rank the skills of some shelves for a task. `skills.sqlite` is a cache: deleting it loses nothing."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from weline_py.learning.serving import COMMON, one_line
+from weline_py.skills.card import read_card
+from weline_py.skills.shelves import Shelf
+from weline_py.storage import BUSY_SECONDS, open_database, transaction
+from weline_py.words.keywords import any_of, keywords, vocabulary_version
+
+SKILLS_HEADING = "## Skills that may fit: read one before you rely on it"
+_SCHEMA = (
+    "CREATE TABLE shelves (n INTEGER PRIMARY KEY, folder BLOB UNIQUE, trusted_until REAL DEFAULT 0)",
+    "CREATE TABLE skills (n INTEGER PRIMARY KEY, shelf INTEGER, path BLOB, stamp TEXT, name TEXT, description TEXT)",
+    "CREATE INDEX skills_by_shelf ON skills (shelf, name)",
+    "CREATE VIRTUAL TABLE words USING fts5 (name, description, body, tokenize = 'ascii')",
+)
+_WEIGHTS = "3, 2, 0.25"
+_BODY_TERMS = 300
+# A shelf that is slow to look through is trusted for this many times as long.
+_SLOW_SECONDS, _TRUST = 0.03, 100
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    description: str
+    path: str
+    source: str
+    score: float = 0
+    matched: tuple[str, ...] = ()  # The task's terms that its name or description has.
+
+    @property
+    def id(self) -> str:
+        return f"skill:{self.name}"
+
+    def place(self, root: str) -> str:
+        return self.path.removeprefix(f"{root}/")
+
+    def line(self, root: str) -> str:
+        return f"- {one_line(f'{self.name}: {self.description[:300]} ({self.place(root)})')}"
+
+
+class Library:
+    def __init__(self, connection: sqlite3.Connection, shelves: Sequence[Shelf]) -> None:
+        self._connection = connection
+        self._sources = {self._refresh(shelf): shelf.source for shelf in shelves}
+        self._on_shelves = f"shelf IN ({', '.join(map(str, self._sources))})"
+
+    def ranked(self, task: str, limit: int) -> list[Skill]:
+        """Of the skills with one name, only that of the first shelf."""
+        terms = list(dict.fromkeys(keywords(task[:20_000])))
+        sql = f"""SELECT n, -bm25(words, {_WEIGHTS}) AS fit FROM words CROSS JOIN skills ON n = words.rowid
+            WHERE words MATCH ? AND {self._on_shelves} ORDER BY fit DESC LIMIT ?"""
+        rows = self._connection.execute(sql, [any_of(terms), 4 * limit]).fetchall() if terms else []
+        found: dict[str, Skill] = {}
+        for number, fit in rows:
+            sql = """SELECT skills.name, words.name || ' ' || words.description FROM skills, words
+                WHERE n = ?1 AND words.rowid = ?1"""
+            name, own = self._connection.execute(sql, [number]).fetchone()
+            matched = tuple(term for term in terms if term in own.split())
+            if matched and name not in found and len(found) < limit and (copies := self.named(name)):
+                found[name] = Skill(name, copies[0].description, copies[0].path, copies[0].source, fit, matched)
+        return list(found.values())
+
+    def fitting(self, task: str, limit: int) -> list[Skill]:
+        """For offering unasked, where one shared word is too little unless it is in the skill's name."""
+
+        def fits(skill: Skill) -> bool:
+            telling = set(skill.matched) - COMMON
+            return len(telling) > 1 or bool(telling.intersection(keywords(skill.name)))
+
+        return list(filter(fits, self.ranked(task, 2 * limit)))[:limit]
+
+    def named(self, name: str) -> list[Skill]:
+        return [skill for skill in self._where("name = ?", name) if os.path.isfile(skill.path)]
+
+    def all(self) -> list[Skill]:
+        return self._where("1")
+
+    def _where(self, condition: str, *arguments: object) -> list[Skill]:
+        sql = (
+            f"SELECT shelf, name, description, path FROM skills WHERE {self._on_shelves} AND {condition} ORDER BY path"
+        )
+        rows = sorted(self._connection.execute(sql, arguments), key=lambda row: list(self._sources).index(row[0]))
+        return [Skill(name, about, os.fsdecode(path), self._sources[shelf]) for shelf, name, about, path in rows]
+
+    def _refresh(self, shelf: Shelf) -> int:
+        run, folder = self._connection.execute, os.fsencode(shelf.folder)
+        find = "SELECT n, trusted_until FROM shelves WHERE folder = ?"
+        if not run(find, [folder]).fetchone():
+            run("INSERT OR IGNORE INTO shelves (folder) VALUES (?)", [folder])
+        number, trusted_until = run(find, [folder]).fetchone()
+        if trusted_until > (started := time.time()):
+            return int(number)
+        present = {os.fsencode(path): stamp for path in shelf.files() if (stamp := _stamp(path))}
+        took, stored = time.time() - started, "SELECT path, stamp, n FROM skills WHERE shelf = ?"
+        if took > _SLOW_SECONDS or present != {path: stamp for path, stamp, _ in run(stored, [number])}:
+            with transaction(self._connection):
+                for path, stamp, row in run(stored, [number]).fetchall():
+                    if present.get(path) == stamp:
+                        del present[path]
+                    else:
+                        run("DELETE FROM skills WHERE n = ?", [row])
+                        run("DELETE FROM words WHERE rowid = ?", [row])
+                for path, stamp in present.items():
+                    with suppress(OSError):
+                        self._add(number, path, stamp)
+                is_large = took > _SLOW_SECONDS and len(run(stored, [number]).fetchall()) > 1000
+                run(
+                    "UPDATE shelves SET trusted_until = ? WHERE n = ?", [time.time() + _TRUST * took * is_large, number]
+                )
+        return int(number)
+
+    def _add(self, shelf: int, path: bytes, stamp: str) -> None:
+        card, run = read_card(os.fsdecode(path)), self._connection.execute
+        name, description = (text.encode("utf-8", "replace").decode() for text in (card.name, card.description))
+        row = run("INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?)", [shelf, path, stamp, name, description]).lastrowid
+        columns = (" ".join(keywords(text)[:_BODY_TERMS]) for text in (name, description, card.body[:6000]))
+        run("INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)", [row, *columns])
+
+
+@contextmanager
+def open_library(data_dir: Path, shelves: Sequence[Shelf], seconds: float = BUSY_SECONDS) -> Iterator[Library]:
+    path = data_dir / "skills.sqlite"
+    try:
+        connection = _opened(path, seconds)
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.OperationalError):
+            raise
+        _discard(path)
+        connection = _opened(path, seconds)
+    with closing(connection):
+        try:
+            yield Library(connection, shelves)
+        except sqlite3.DatabaseError as error:
+            if not isinstance(error, sqlite3.OperationalError):
+                _discard(path)
+            raise
+
+
+def forget_stamps(data_dir: Path) -> None:
+    """After Weline itself has changed a shelf."""
+    with open_library(data_dir, ()) as library:
+        library._connection.execute("UPDATE shelves SET trusted_until = 0")
+
+
+def _opened(path: Path, seconds: float) -> sqlite3.Connection:
+    connection, version = open_database(path, seconds), vocabulary_version(*_SCHEMA)
+    connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+    if connection.execute("PRAGMA user_version").fetchone()[0] != version:
+        with transaction(connection):
+            if connection.execute("PRAGMA user_version").fetchone()[0] != version:
+                drops = (f"DROP TABLE IF EXISTS {table}" for table in ("shelves", "skills", "words"))
+                for statement in (*drops, *_SCHEMA, f"PRAGMA user_version = {version}"):
+                    connection.execute(statement)
+    return connection
+
+
+def _discard(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def _stamp(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ctime_ns} {status.st_size} {status.st_ino}"

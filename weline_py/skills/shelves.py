@@ -1,0 +1,65 @@
+"""Where skills are kept."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from weline_py.skills.card import FILE_NAME
+
+DEFAULT_FOLDER, FRAMEWORK_FOLDER = ".agents/skills", "dev/ai/skills"
+HOST_FOLDERS = {"codex": DEFAULT_FOLDER, "claude": ".claude/skills", "cursor": ".cursor/skills"}
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: str
+    source: str  # project, user, or a catalog's name.
+    within: str = ""  # No link may lead out of this folder.
+
+    def files(self) -> Iterator[str]:
+        """A link may stand for a whole skill, as dotfile managers make them."""
+        limit, seen, queue = os.path.join(os.path.realpath(self.within or "/"), ""), set(), [(self.folder, 0, True)]
+        for folder, depth, is_link in queue:
+            if is_link and ((real := os.path.join(os.path.realpath(folder), "")) in seen or not real.startswith(limit)):
+                continue
+            seen |= {real} if is_link else set()
+            file = f"{folder}/{FILE_NAME}"
+            if os.path.isfile(file):
+                if not os.path.islink(file) or _is_fit_target(os.path.realpath(file), limit):
+                    yield file
+            elif depth < _DEEPEST:
+                queue += [(entry.path, depth + 1, entry.is_symlink()) for entry in _folders_in(folder)]
+
+
+def project_shelves(root: str, output_directory: str) -> list[Shelf]:
+    folders = [*HOST_FOLDERS.values(), ".codex/skills", FRAMEWORK_FOLDER]
+    shelves = [Shelf(f"{root}/{folder}", "project", root) for folder in folders]
+    if output_directory:
+        chosen = os.path.normpath(os.path.join(root, os.path.expanduser(output_directory)))
+        shelves.append(Shelf(chosen, "project", root if chosen.startswith(f"{root}/") else chosen))
+    return [shelf for shelf in dict.fromkeys(shelves) if os.path.isdir(shelf.folder)]
+
+
+def user_folder(host: str) -> str:
+    chosen = os.environ.get("CLAUDE_CONFIG_DIR") if host == "claude" else None
+    return f"{chosen}/skills" if chosen else os.path.expanduser(f"~/{HOST_FOLDERS[host]}")
+
+
+def user_shelves() -> list[Shelf]:
+    codex_home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    folders = [*map(user_folder, HOST_FOLDERS), f"{codex_home}/skills"]
+    return [Shelf(folder, "user") for folder in folders if os.path.isdir(folder)]
+
+
+def _is_fit_target(path: str, limit: str) -> bool:
+    return path.startswith(limit) and path.endswith(".md")
+
+
+def _folders_in(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            found = [entry for entry in entries if entry.name not in (".git", "node_modules") and entry.is_dir()]
+    except OSError:
+        return []
+    return sorted(found, key=lambda entry: entry.name)
