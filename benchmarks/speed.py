@@ -19,6 +19,7 @@ from statistics import median
 
 import psutil
 
+from benchmarks import hooks
 from benchmarks.client import Server, git
 from benchmarks.contenders import WELINE, Contender, apply, load_peers, plan_for
 from benchmarks.floors import bare_parse, command_seconds, python_seconds, seconds_of
@@ -211,6 +212,8 @@ def main() -> None:
             race.report()
             if options.calls:
                 race.long_session(options.calls)
+    print()
+    hooks.main()
 
 
 if __name__ == "__main__":

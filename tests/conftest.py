@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.sessions import Session, configure
 from tests.support import Repo
 from weline_py import open_project
 from weline_py.config import Settings
@@ -11,7 +12,7 @@ from weline_py.config import Settings
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("LEARNING_MCP_", "WELINE_", "GIT_", "XDG_", "CODEX_", "CLAUDE_")):
+        if name.startswith(("LEARNING_MCP_", "WELINE_", "GIT_", "XDG_", "CODEX_", "CLAUDE_", "OPENAI_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -32,3 +33,9 @@ def repo(tmp_path):
 def project(repo):
     with open_project(repo.root) as opened:
         yield opened
+
+
+@pytest.fixture
+def session(repo):
+    configure()
+    return Session(repo.commit({"README.md": "# Shop\n"}).root)

@@ -26,7 +26,7 @@ def written(host, text):
 
 
 def install(settings, host, profile=None, **options):
-    options = {"plugin": False, "dry_run": False} | options
+    options = {"plugin": False, "hooks": True, "dry_run": False} | options
     return installing.install(settings.data_dir, host, Launch.of(settings, profile), **options)
 
 
@@ -182,3 +182,20 @@ def test_a_dry_run_shows_nothing_of_other_servers_and_a_doubled_key_is_refused(s
     written("cursor", '{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}')
     with pytest.raises(WelineError, match="given twice"):
         install(settings, "cursor")
+
+
+@pytest.mark.parametrize("host", ["codex", "claude"])
+@pytest.mark.parametrize("has_changed_since", [False, True])
+def test_hooks_go_in_beside_the_users_own_and_come_out_again(settings, host, has_changed_since):
+    own = {"hooks": [{"type": "command", "command": "mine"}]}
+    (path := HOSTS[host].hooks_file()).parent.mkdir()
+    path.write_text(text := json.dumps({"hooks": {"Stop": [own]}}))
+    assert "model calls" in install(settings, host).text
+    hooks = loaded(path)["hooks"]
+    assert (hooks["Stop"][0], "PostToolUseFailure" in hooks) == (own, host == "claude")
+    if has_changed_since:
+        path.write_text(json.dumps({"hooks": hooks | {"Stop": [*hooks["Stop"], own]}}))
+        assert "nothing to change" in install(settings, host).text
+        text = json.dumps({"hooks": {"Stop": [own, own]}}, indent=2) + "\n"
+    install(settings, host, hooks=False)
+    assert path.read_text() == text

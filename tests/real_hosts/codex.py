@@ -1,6 +1,9 @@
 """The pinned Codex CLI, in a private home."""
 
+import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -41,7 +44,7 @@ class Codex:
         self.model, self.config = model, home / ".codex" / "config.toml"
         self.config.parent.mkdir()
         self.config.write_text(CONFIG.format(port=model.server_port))
-        self._environment = {
+        self.environment = {
             "PATH": f"{PACKAGES / '.bin'}:{os.environ['PATH']}",
             "HOME": str(home),
             "CODEX_HOME": str(self.config.parent),
@@ -58,12 +61,34 @@ class Codex:
     def run(self, folder, *arguments):
         command = [PACKAGES / ".bin" / "codex", *arguments]
         done = subprocess.run(
-            command, cwd=folder, env=self._environment, input="", capture_output=True, text=True, timeout=120
+            command, cwd=folder, env=self.environment, input="", capture_output=True, text=True, timeout=120
         )
         assert done.returncode == 0, done.stdout + done.stderr
 
-    def session(self, folder, *script, sandbox="workspace-write", model=None):
+    def session(self, folder, *script, sandbox="workspace-write", model=None, prompt="Work."):
         """Returns what the model was given for each call of the script."""
         self.model.script, self.model.requests = list(script), []
-        self.run(folder, "exec", "--json", "--strict-config", "-s", sandbox, *["-m", model] * bool(model), "Work.")
+        self.run(folder, "exec", "--json", "--strict-config", "-s", sandbox, *["-m", model] * bool(model), prompt)
         return self.model.outputs()
+
+    def run_printed_commands(self, folder, output):
+        for command in re.search(r"run: (codex .*)", output)[1].split(" && "):
+            self.run(folder, *shlex.split(command)[1:])
+
+    def trust_hooks(self, folder):
+        """What a user does with /hooks."""
+        messages = [
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
+            {"method": "initialized"},
+            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(folder)]}},
+        ]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+        command = [PACKAGES / ".bin" / "codex", "app-server"]
+        with subprocess.Popen(command, cwd=folder, env=self.environment, **pipes) as server:
+            print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
+            listing = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+        with self.config.open("a") as config:
+            for hook in listing["result"]["data"][0]["hooks"]:
+                hashes = zip(("trusted_hash", "trusted_content_hash"), hook["currentHash"].split("/"), strict=False)
+                config.write(f"\n[hooks.state.{json.dumps(hook['key'])}]\n")
+                config.writelines(f'{name} = "{value}"\n' for name, value in hashes)

@@ -5,6 +5,20 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 DONE = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
+HANG = "hang"
+
+
+def shell(command):
+    return {
+        "type": "custom_tool_call",
+        "name": "exec",
+        "input": f"text(await tools.exec_command({json.dumps({'cmd': command})}))",
+    }
+
+
+def answer(make):
+    """The last step of a turn: what `make` makes of the request, as JSON unless it is text."""
+    return {"answer": make}
 
 
 def direct(tool, **arguments):
@@ -23,6 +37,15 @@ class Handler(BaseHTTPRequestHandler):
         model = self.server
         model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         step, number = model.script.pop(0) if model.script else None, len(model.requests)
+        if step is HANG:
+            return model.closed.wait(60)
+        if isinstance(step, int):
+            return self.send_error(step)
+        if isinstance(step, dict) and "answer" in step:
+            made = step["answer"](model.requests[-1])
+            step = DONE | {
+                "content": [{"type": "output_text", "text": made if isinstance(made, str) else json.dumps(made)}]
+            }
         item = (step(model.outputs()[-1]) if callable(step) else step) | {"call_id": f"call{number}"} if step else DONE
         response = {"id": f"response{number}", "usage": {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
         events = {
@@ -31,6 +54,10 @@ class Handler(BaseHTTPRequestHandler):
             "response.completed": {"response": response},
         }
         self.send_response(200)
+        if not model.requests[-1].get("stream"):
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            return self.wfile.write(json.dumps(response | {"output": [item]}).encode())
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for kind, fields in events.items():
@@ -42,14 +69,15 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """A step is a call, or a function from the last call's output to a call."""
+    """A step is a call, a function from the last call's output to a call, an `answer`, an HTTP status, or HANG."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.script, self.requests = [], []
+        self.script, self.requests, self.closed = [], [], threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
+        self.closed.set()
         self.shutdown()
         self.server_close()
 

@@ -1,5 +1,4 @@
 import re
-import shlex
 import sys
 
 import pytest
@@ -105,16 +104,12 @@ def test_uninstall_restores_the_config(codex, repo):
 
 
 def test_the_plugin_does_the_same(codex, repo):
-    def run_printed_commands(output):
-        for command in re.search(r"run: (codex .*)", output)[1].split(" && "):
-            codex.run(repo.root, *shlex.split(command)[1:])
-
     repo.commit(shop.FILES)
     codex.change_config("plugins = false", "plugins = true")
-    run_printed_commands(learningctl(repo.root, "install", "codex", "--plugin").stdout)
+    codex.run_printed_commands(repo.root, learningctl(repo.root, "install", "codex", "--plugin").stdout)
     assert learningctl(repo.root, "doctor").returncode == 0
     assert "Applied edit-" in codex.session(repo.root, *bundle_then_apply(direct))[1]
     assert codex.model.offered() == FIVE
-    run_printed_commands(learningctl(repo.root, "uninstall").stdout)
+    codex.run_printed_commands(repo.root, learningctl(repo.root, "uninstall").stdout)
     codex.session(repo.root)
     assert codex.model.offered() == set()

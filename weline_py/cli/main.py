@@ -1,11 +1,21 @@
 """`learningctl`."""
 
 import os
+import sys
 
 
 def main() -> None:
     # The matrices are tiny, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = sys.argv[1:]
+    at = 0
+    while words[at : at + 1] and words[at].startswith("-"):
+        at += 2 if words[at] in ("--config", "--data-dir") else 1
+    if words[at : at + 1] == ["hook"] and "--help" not in words:
+        from weline_py.hooks.main import run
+
+        # Without the interpreter's clean-up, which is a tenth of a hook's time.
+        os._exit(run(words[:at] + words[at + 1 :]))
     from weline_py.cli.app import app
 
     app(prog_name="learningctl")

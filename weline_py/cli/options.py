@@ -26,3 +26,8 @@ DataDir = Annotated[
 ]
 Repository = Annotated[str, typer.Option("--repository", "-C", help="A folder in the repository. Default: this one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+
+def group(app: typer.Typer, name: str, about: str) -> typer.Typer:
+    app.add_typer(inner := typer.Typer(rich_markup_mode=None, no_args_is_help=True, help=about), name=name)
+    return inner

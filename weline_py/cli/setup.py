@@ -23,20 +23,26 @@ ServerName = Annotated[str, typer.Option(help="The host's name for the server.")
 def install(
     host: HostName = "",
     dry_run: DryRun = False,
-    profile: Annotated[Profile | None, typer.Option(help="full adds tools for diagnostics.")] = None,
+    profile: Annotated[
+        Profile | None, typer.Option(help="learning adds tools for memory and skills; full has all.")
+    ] = None,
     plugin: Annotated[bool, typer.Option("--plugin", help="For Codex: write a plugin.")] = False,
-    no_hooks: Annotated[bool, typer.Option("--no-hooks", help="Add no hooks. Weline has none at present.")] = False,
+    no_hooks: Annotated[
+        bool, typer.Option("--no-hooks", help="Add no hooks, and take out those that are there.")
+    ] = False,
     server_name: ServerName = SERVER_NAME,
     as_json: AsJson = False,
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Register the server with a host, for all repositories."""
+    """Register the server and the hooks with a host, for all repositories."""
     from weline_py.hosts import installing
 
     def work(toolbox: Toolbox, _caller: Caller) -> Answer:
         launch = Launch.of(toolbox.settings, profile, server_name)
-        return installing.install(toolbox.settings.data_dir, host, launch, plugin=plugin, dry_run=dry_run)
+        return installing.install(
+            toolbox.settings.data_dir, host, launch, plugin=plugin, hooks=not no_hooks, dry_run=dry_run
+        )
 
     run(work, as_json=as_json)
 

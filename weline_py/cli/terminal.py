@@ -9,25 +9,25 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import typer
 
 from weline_py.config import Settings, load_settings
 from weline_py.config.documents import load_json
 from weline_py.errors import WelineError
-from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.tools.table import tool_named
 from weline_py.tools.toolbox import Toolbox
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
-def call_tool(name: str, arguments: Callable[[], Mapping[str, object]], *, as_json: bool) -> None:
+def call_tool(chosen: str | Tool[Any], arguments: Callable[[], Mapping[str, object]], *, as_json: bool) -> None:
     """`arguments` may read a file, and so fail."""
 
     def work(toolbox: Toolbox, caller: Caller) -> Answer:
-        tool = tool_named(name)
+        tool = tool_named(chosen) if isinstance(chosen, str) else chosen
         given = arguments()
         with _cancelling_on_signals(caller.cancel) if not tool.read_only else ExitStack():
             return toolbox.call(tool, given, caller)
@@ -40,7 +40,7 @@ def run(
 ) -> None:
     try:
         with closing(Toolbox(load())) as toolbox, _progress_bar() as progress:
-            answer = work(toolbox, Caller(patient=True, progress=progress))
+            answer = work(toolbox, Caller(patient=True, agent="user", is_person=True, progress=progress))
             text = json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text
     except WelineError as error:
         answer = Answer.of_error(error)

@@ -26,4 +26,5 @@ CLAUDE = Host(
     lambda _: [
         "Claude Code asks before it first uses each tool. It writes this file too, so close it while you install."
     ],
+    hooks_file=lambda: folder_from("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
 )

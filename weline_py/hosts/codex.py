@@ -66,4 +66,7 @@ CODEX = Host(
     _settings,
     _remarks,
     _is_preference,
+    hooks_file=lambda: _folder() / "hooks.json",
+    missing_hooks=("PostToolUseFailure",),
+    hook_remark="Codex skips hooks until you trust them: type /hooks in it.",
 )

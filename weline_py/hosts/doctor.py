@@ -13,6 +13,7 @@ from weline_py.config.loading import settings_despite_faults
 from weline_py.errors import WelineError
 from weline_py.hosts.findings import Finding
 from weline_py.hosts.host_checks import check_host
+from weline_py.hosts.learning_checks import check_hooks, check_learning
 from weline_py.hosts.table import HOSTS, is_present
 from weline_py.index.database import is_damage
 from weline_py.storage import private_folder
@@ -40,7 +41,11 @@ def examine(repository: str) -> tuple[Answer, bool]:
         "grammars": _grammars,
         "data": partial(_data_folder, settings.data_dir),
         "index": partial(_project, settings, repository),
+        "learning": partial(check_learning, settings),
         **{host.title: partial(check_host, settings, host) for host in HOSTS.values() if is_present(host)},
+        **{
+            f"{host.title}'s hooks": partial(check_hooks, settings, host) for host in HOSTS.values() if is_present(host)
+        },
     }
     for subject, check in checks.items():
         try:
@@ -99,7 +104,8 @@ def _grammars() -> Iterator[Finding]:
 
 
 def _data_folder(folder: Path) -> Iterator[Finding]:
-    tempfile.TemporaryFile(dir=private_folder(folder)).close()
+    with tempfile.TemporaryFile(dir=private_folder(folder), buffering=0) as file:
+        file.write(bytes(1 << 16))  # A full disk still takes an empty file.
     if folder.stat().st_mode & 0o077:
         yield Finding("data", "problem", f"Others can enter {folder}, which holds code.", f"Run: chmod 700 {folder}")
     else:

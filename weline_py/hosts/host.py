@@ -11,6 +11,7 @@ from typing import Any
 from weline_py.config import Profile, Settings
 
 SERVER_NAME = "weline"
+_PLACES = ("--config", "--data-dir")
 Key = tuple[str, ...]  # The way to a value in a host's config file.
 
 
@@ -37,12 +38,16 @@ class Launch:
             args += ["--profile", chosen]
         return cls(sys.executable, tuple(args), chosen, name)
 
+    @property
+    def places(self) -> list[str]:
+        return [word for pair in pairwise(self.args) if pair[0] in _PLACES for word in pair]
+
     def keeping_places_of(self, registered: object) -> "Launch":
         """An earlier `--config` may hold limits that the user relies on."""
         words = (
             [part for word in registered for part in str(word).split("=", 1)] if isinstance(registered, list) else []
         )
-        pairs = (pair for pair in pairwise(words) if pair[0] in ("--config", "--data-dir") and pair[0] not in self.args)
+        pairs = (pair for pair in pairwise(words) if pair[0] in _PLACES and pair[0] not in self.args)
         return replace(self, args=(*self.args, *(word for pair in pairs for word in pair)))
 
 
@@ -58,6 +63,9 @@ class Host:
     remarks: Callable[[Launch], list[str]]
     # Whether a value that the user has set is to stay, where `settings` has another.
     is_preference: Callable[[Key, Any], bool] = lambda _key, _value: False
+    hooks_file: Callable[[], Path] | None = None
+    missing_hooks: tuple[str, ...] = ()
+    hook_remark: str = ""
 
 
 def folder_from(variable: str, default: str) -> Path:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from weline_py.errors import WelineError
-from weline_py.hosts import codex, codex_plugin
+from weline_py.hosts import codex, codex_plugin, hook_files
 from weline_py.hosts.documents import get, parse, read_text
 from weline_py.hosts.host import Launch
 from weline_py.hosts.setups import Setup, has_plugin, installed, record_file, uninstalled
@@ -24,7 +24,7 @@ Call Weline's `get_edit_bundle` with the task before you search or read files.
 Make the whole change with one `apply_compact_edit`. Run tests with your own shell."""
 
 
-def install(data_dir: Path, name: str, launch: Launch, *, plugin: bool, dry_run: bool) -> Answer:
+def install(data_dir: Path, name: str, launch: Launch, *, plugin: bool, hooks: bool, dry_run: bool) -> Answer:
     if plugin and name != "codex":
         raise WelineError("VALIDATION_FAILED", "Only Codex takes a plugin. Run `learningctl install codex --plugin`.")
     hosts = [host_named(name)] if name else list(filter(is_present, HOSTS.values()))
@@ -32,8 +32,9 @@ def install(data_dir: Path, name: str, launch: Launch, *, plugin: bool, dry_run:
         raise WelineError("NOT_FOUND", f"No host was found. Name one: `learningctl install {'|'.join(HOSTS)}`.")
     closing = [] if dry_run else ["Restart the host, then run `learningctl doctor`. If you like, add to AGENTS.md:\n"]
     with _naming_failures():
-        setups = [installed(data_dir, host, launch, plugin=plugin) for host in hosts]
-        return _carry_out(data_dir, setups, dry_run, [*closing, *[AGENTS_SNIPPET] * bool(closing)])
+        setups = [installed(data_dir, host, launch, plugin=plugin, hooks=hooks) for host in hosts]
+        consequences = [*hook_files.REMARKS, ""] * (hooks and any(host.hooks_file for host in hosts))
+        return _carry_out(data_dir, setups, dry_run, [*consequences, *closing, *[AGENTS_SNIPPET] * bool(closing)])
 
 
 def uninstall(data_dir: Path, name: str, *, dry_run: bool) -> Answer:
@@ -59,6 +60,7 @@ def _carry_out(data_dir: Path, setups: list[Setup], dry_run: bool, closing: list
     for setup in setups:
         path = setup.host.config_file()
         files = [(path, setup.now, setup.wanted), *((file, read_text(file), new) for file, new in setup.plugin.items())]
+        files += [(setup.hooks.path, setup.hooks.now, setup.hooks.wanted)] if setup.hooks else []
         changed = [str(file) for file, old, new in files if old != new]
         diff = "".join(_diff(*file) for file in files) if dry_run else ""
         backup = None if dry_run else _write(data_dir, setup)
@@ -86,25 +88,37 @@ def _diff(path: Path, old: str | None, new: str | None) -> str:
 
 
 def _write(data_dir: Path, setup: Setup) -> Path | None:
-    """Returns the backup. The record comes before the file, so that nothing is ever added that it does not know."""
-    path, record, backup = setup.host.config_file(), record_file(data_dir, setup.host), None
+    """Returns the backup of the config file."""
+    path, hooks = setup.host.config_file(), setup.hooks
     with exclusive(data_dir / "hosts" / "install.lock"):
-        if read_text(path) != setup.now:
-            raise WelineError(
-                "HOST_CONFIG_INVALID", f"{path} has just changed. Close {setup.host.title}, and try again."
-            )
+        for file, text in {path: setup.now, **({hooks.path: hooks.now} if hooks else {})}.items():
+            if read_text(file) != text:
+                message = f"{file} has just changed. Close {setup.host.title}, and try again."
+                raise WelineError("HOST_CONFIG_INVALID", message)
         for file, text in setup.plugin.items():
-            _replace(file, text)
-        if setup.now != setup.wanted and setup.now is not None:
-            _replace(backup := data_dir / "hosts" / "backups" / f"{time.time_ns()}-{path.name.lstrip('.')}", setup.now)
-        if setup.registration:
-            _replace(record, setup.registration.text())
-        if setup.now != setup.wanted:
-            path.unlink() if setup.wanted is None else _replace(path, setup.wanted)
-        if not setup.registration:
-            record.unlink(missing_ok=True)
+            replace_file(file, text)
+        record = setup.registration.text() if setup.registration else None
+        backup = _change(data_dir, path, setup.now, setup.wanted, record_file(data_dir, setup.host), record)
+        if hooks:
+            _change(data_dir, hooks.path, hooks.now, hooks.wanted, hooks.record_path, hooks.record)
         if setup.host is codex.CODEX and not setup.plugin and not _names_marketplace(path, setup.wanted):
             shutil.rmtree(codex_plugin.plugin_folder(data_dir), ignore_errors=True)
+    return backup
+
+
+def _change(
+    data_dir: Path, path: Path, now: str | None, wanted: str | None, record_path: Path, record: str | None
+) -> Path | None:
+    """The record comes before the file, so that nothing is ever added that it does not know."""
+    backup = None
+    if now != wanted and now is not None:
+        replace_file(backup := data_dir / "hosts" / "backups" / f"{time.time_ns()}-{path.name.lstrip('.')}", now)
+    if record:
+        replace_file(record_path, record)
+    if now != wanted:
+        path.unlink() if wanted is None else replace_file(path, wanted)
+    if not record:
+        record_path.unlink(missing_ok=True)
     return backup
 
 
@@ -113,7 +127,7 @@ def _names_marketplace(path: Path, text: str | None) -> bool:
     return get(parse(path, text), ("marketplaces", codex_plugin.MARKETPLACE)) is not None
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
     """In one step. A link, as dotfile managers make, stays a link."""
     target = path.resolve()
     staged = private_folder(target.parent) / f".{target.name}.weline-{os.getpid()}"

@@ -10,6 +10,7 @@ from typing import Any
 
 from weline_py.hosts import codex, codex_plugin
 from weline_py.hosts.documents import get, parse, read_text
+from weline_py.hosts.hook_files import HookChange, hook_change, hook_groups
 from weline_py.hosts.host import SERVER_NAME, Host, Key, Launch
 from weline_py.hosts.registration import Registration
 
@@ -25,6 +26,7 @@ class Setup:
     wanted: str | None
     registration: Registration | None
     remarks: list[str]
+    hooks: HookChange | None
     plugin: dict[Path, str] = field(default_factory=dict)
 
 
@@ -52,10 +54,12 @@ def uninstalled(data_dir: Path, host: Host) -> Setup:
             remarks.append(
                 f"Your own settings in Weline's entry go with it, and are in the backup: {', '.join(added)}."
             )
-    return Setup(host, now, wanted, None, remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host))
+    return Setup(
+        host, now, wanted, None, remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host), _hooks(data_dir, host, {})
+    )
 
 
-def installed(data_dir: Path, host: Host, launch: Launch, *, plugin: bool) -> Setup:
+def installed(data_dir: Path, host: Host, launch: Launch, *, plugin: bool, hooks: bool) -> Setup:
     path, folder, key = host.config_file(), codex_plugin.plugin_folder(data_dir), (host.servers_key, launch.name)
     now = start = read_text(path)
     record, entry = Registration.load(record_file(data_dir, host)), get(parse(path, now), key)
@@ -68,16 +72,37 @@ def installed(data_dir: Path, host: Host, launch: Launch, *, plugin: bool) -> Se
     theirs = {k: found for k in wishes if (found := get(document, k)) not in (None, wishes[k], ours.get(k))}
     settings = {k: value for k, value in wishes.items() if k not in theirs or not host.is_preference(k, theirs[k])}
     record, wanted = record.updated(path, start, settings)
-    remarks = host.remarks(launch)
+    groups = hook_groups(host, launch) if hooks and host.hooks_file else {}
+    remarks = host.remarks(launch) + [host.hook_remark] * bool(groups and host.hook_remark)
     for title, keys in (("Kept your", theirs.keys() - settings.keys()), ("Replaced", theirs.keys() & settings.keys())):
         # Only names, but for the command: a value may be a secret.
         names = [".".join(k) + (f" (was {json.dumps(theirs[k])})" if k[-1] == "command" else "") for k in sorted(keys)]
         remarks += [f"{title} {', '.join(names)}."] * bool(names)
     if not plugin:
-        return Setup(host, now, wanted, record, remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host))
+        return Setup(
+            host,
+            now,
+            wanted,
+            record,
+            remarks + [_PLUGIN_REMARK] * has_plugin(data_dir, host),
+            _hooks(data_dir, host, groups),
+        )
     remarks += ["The plugin takes the place of the entry in config.toml."] * bool(entry)
     remarks.append(f"To turn the plugin on, run: {codex_plugin.activation(folder)}")
-    return Setup(host, now, wanted, record, remarks, codex_plugin.plugin_files(folder, launch))
+    return Setup(
+        host,
+        now,
+        wanted,
+        record,
+        remarks,
+        _hooks(data_dir, host, {}),
+        codex_plugin.plugin_files(folder, launch, groups),
+    )
+
+
+def _hooks(data_dir: Path, host: Host, groups: dict[str, dict[str, Any]]) -> HookChange | None:
+    record = record_file(data_dir, host).with_suffix(".hooks.json")
+    return hook_change(host.hooks_file(), record, groups) if host.hooks_file else None
 
 
 def _leaves(value: Any, key: Key) -> Iterator[tuple[Key, Any]]:

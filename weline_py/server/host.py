@@ -18,6 +18,8 @@ class Host:
     name: str
     workspaces: tuple[Path, ...]
     sandbox_mode: str
+    session: str
+    turn: str
 
     @property
     def prefers_text(self) -> bool:
@@ -29,7 +31,11 @@ async def host_of(context: ServerRequestContext[Any, Any]) -> Host:
     turn = _mapping(_meta(context).get("x-codex-turn-metadata"))
     folders = list(_mapping(turn.get("workspaces"))) or await _roots(context)
     workspaces = tuple(Path(folder).resolve() for folder in folders)
-    return Host(client_name(context), workspaces, str(turn.get("sandbox_mode", "")))
+    return Host(
+        client_name(context),
+        workspaces,
+        *(str(turn.get(name) or "")[:200] for name in ("sandbox_mode", "session_id", "turn_id")),
+    )
 
 
 def client_name(context: ServerRequestContext[Any, Any]) -> str:

@@ -22,7 +22,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Weline's MCP server, on stdin and stdout.")
     parser.add_argument("--config", type=Path, help="default: ~/.learning-mcp/config.yaml, if it exists")
     parser.add_argument("--data-dir", type=Path, help="default: ~/.learning-mcp")
-    parser.add_argument("--profile", choices=get_args(Profile), help="full adds tools for diagnostics")
+    parser.add_argument(
+        "--profile", choices=get_args(Profile), help="learning adds tools for memory and skills; full has all"
+    )
     parser.add_argument("--version", action="version", version=VERSION)
     options = parser.parse_args()
     # The matrices are tiny, and idle BLAS threads spin.

@@ -12,6 +12,7 @@ from mcp.server.lowlevel import Server
 
 from weline_py.config import Settings
 from weline_py.errors import WelineError
+from weline_py.learning.inbox import agent_named
 from weline_py.server.host import client_name, host_of
 from weline_py.server.results import result_of
 from weline_py.tools.calling import Answer, Caller
@@ -83,6 +84,10 @@ class Service:
             workspaces=host.workspaces,
             read_only=host.sandbox_mode == "read-only",
             unconfined=host.sandbox_mode == "danger-full-access",
+            agent=agent_named(host.name),
+            is_host=True,
+            session=host.session or Caller().session,
+            turn=host.turn,
             reserved_bytes=len(receipt.last_line.encode()) + 1,
             progress=progress,
         )

@@ -1,11 +1,12 @@
 """`get_edit_bundle`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from weline_py.retrieval.request import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS, BundleRequest
+from weline_py.retrieval.request import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS, BundleRequest, size_of
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.tools.receipts import new_id
@@ -81,9 +82,20 @@ def get_edit_bundle(toolbox: "Toolbox", caller: Caller, arguments: BundleArgumen
 def answer_bundle(
     toolbox: "Toolbox", caller: Caller, arguments: BundleArguments, *, takes_feedback: bool = False
 ) -> Answer:
+    from weline_py.tools.offers import offers_for
+
     project, query_id = toolbox.project(arguments, caller), new_id("query")
     id_line = f"\nquery_id: {query_id}\n" if takes_feedback and arguments.task.strip() else ""
-    request = arguments.request(caller.reserved_bytes + len(id_line))
+    subject = "" if arguments.cursor else " ".join([arguments.task, *arguments.symbols]).strip()
+    paths = [
+        re.sub(r":[\d-]+$|[*?{].*", "", path).removeprefix("./").removeprefix(f"{project.workspace.root}/")
+        for path in arguments.paths
+    ]
+    # A quarter of the budget, which is in tokens of four bytes.
+    offers = offers_for(
+        project, caller, subject, list(filter(None, paths)), arguments.token_budget, skills=arguments.include_skills
+    )
+    request = arguments.request(caller.reserved_bytes + len(id_line) + size_of(offers.text))
     wait = toolbox.wait_for(caller)
     unsettled = project.editor.unsettled()
     warnings = ["An interrupted edit may have left files half changed. Call get_edit_status."] if unsettled else []
@@ -94,9 +106,9 @@ def answer_bundle(
     def structured() -> dict[str, Any]:
         from weline_py.tools.bundle_fields import bundle_fields
 
-        return {"query_id": query_id, **bundle_fields(project, request, bundle)}
+        return {"query_id": query_id, **bundle_fields(project, request, bundle), **offers.fields}
 
-    return Answer(bundle.text + id_line, structured)
+    return Answer(bundle.text + offers.text + id_line, structured)
 
 
 GET_EDIT_BUNDLE = Tool(

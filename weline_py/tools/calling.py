@@ -1,5 +1,6 @@
 """What a tool is, what it is told about its caller, and what it answers."""
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from weline_py.tools.toolbox import Toolbox
 
 A = TypeVar("A", bound=Arguments)
+_THIS_PROCESS = f"weline-{os.urandom(8).hex()}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,11 @@ class Caller:
     read_only: bool = False
     unconfined: bool = False  # The host states that it lets the agent write anywhere.
     patient: bool = False  # A person at a terminal waits for a whole first index; an agent does not.
+    agent: str = "api"
+    is_person: bool = False  # Only at the CLI.
+    is_host: bool = False  # Over MCP.
+    session: str = _THIS_PROCESS
+    turn: str = ""
     reserved_bytes: int = 0  # What will be added to the answer's text.
     cancel: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[int, int], None] | None = None
@@ -38,11 +45,14 @@ class Answer:
         return cls(f"ERROR {error}", lambda: {"error": fields}, is_error=True)
 
 
+Handler = Callable[["Toolbox", Caller, A], Answer]
+
+
 @dataclass(frozen=True, slots=True)
 class Tool(Generic[A]):
     name: str
     description: str
     arguments: type[A]
-    handler: Callable[["Toolbox", Caller, A], Answer]
+    handler: Handler[A]
     read_only: bool
     destructive: bool = True  # As in MCP: it says something only of a tool that is not read-only.

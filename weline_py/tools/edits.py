@@ -1,19 +1,21 @@
 """`apply_compact_edit`, `get_edit_status` and `rollback_edit`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from weline_py.editing import parse_plan, plan_schema
 from weline_py.tools.arguments import InRepository
-from weline_py.tools.calling import Answer, Caller, Tool
+from weline_py.tools.calling import Answer, Caller, Handler, Tool
 from weline_py.tools.permissions import require_write, write_refusal
 
 if TYPE_CHECKING:
     from weline_py.editing import Editor
     from weline_py.tools.toolbox import Toolbox
+
+P = TypeVar("P", bound=InRepository)
 
 
 class PlanArguments(InRepository):
@@ -69,6 +71,20 @@ def apply_compact_edit(toolbox: "Toolbox", caller: Caller, arguments: ApplyArgum
     return Answer(result.text(), result.structured)
 
 
+def checked(handler: Handler[P]) -> Handler[P]:
+    """The user's checks, which such a tool runs, are first-hand evidence."""
+
+    def handle(toolbox: "Toolbox", caller: Caller, arguments: P) -> Answer:
+        work = partial(handler, toolbox, caller, arguments)
+        if not toolbox.settings.editing.checks:
+            return work()
+        from weline_py.tools.offers import with_evidence
+
+        return with_evidence(toolbox.project(arguments, caller), caller, work)
+
+    return handle
+
+
 def get_edit_status(toolbox: "Toolbox", caller: Caller, arguments: StatusArguments) -> Answer:
     project = toolbox.project(arguments, caller)
     may_write = write_refusal(caller, [project.workspace.root]) is None
@@ -92,7 +108,7 @@ APPLY_COMPACT_EDIT = Tool(
     "symbols. Every file changes or none does, also with other agents at work. Syntax is checked first. The answer "
     "lists the uses and callers that the plan forgot, or after a failure the current code to plan again from.",
     ApplyArguments,
-    apply_compact_edit,
+    checked(apply_compact_edit),
     read_only=False,
 )
 GET_EDIT_STATUS = Tool(

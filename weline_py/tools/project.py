@@ -20,6 +20,7 @@ class Project:
         self.index = Index(workspace, settings)
         self.graph = Graph(self.index)
         self.retriever = Retriever(self.index, self.graph)
+        self.offered: set[str] = set()  # The lessons that bundles have carried.
 
     @cached_property
     def editor(self) -> "Editor":

@@ -26,9 +26,16 @@ _DEFAULT: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT
 def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:
     if profile == "default":
         return _DEFAULT
+    from weline_py.tools.memory import reading, reviewing
+
+    daily = (reading.GUIDANCE, reading.SEARCH, reviewing.OUTCOME)
+    if profile == "learning":
+        return (*_DEFAULT, *daily)
     from weline_py.tools.diagnostics import files, searching, steps, symbols
 
-    return (*_DEFAULT, INDEX_STATUS, INDEX_PROJECT, *searching.TOOLS, *files.TOOLS, *symbols.TOOLS, *steps.TOOLS)
+    memory = (reading.EXPLAIN, reading.CANDIDATES, reviewing.MARK, reviewing.PROMOTION)
+    diagnostics = (INDEX_STATUS, INDEX_PROJECT, *searching.TOOLS, *files.TOOLS, *symbols.TOOLS, *steps.TOOLS)
+    return (*_DEFAULT, *daily, *memory, *diagnostics)
 
 
 def tool_named(name: str, profile: Profile = "full") -> Tool[Any]:
@@ -38,5 +45,5 @@ def tool_named(name: str, profile: Profile = "full") -> Tool[Any]:
     if name in tools:
         return tools[name]
     if any(tool.name == name for tool in tools_of("full")):
-        raise WelineError("TOOL_NOT_FOUND", f"{name} is only in the full profile. Use one of: {', '.join(tools)}.")
+        raise WelineError("TOOL_NOT_FOUND", f"{name} is not in the {profile} profile. Use one of: {', '.join(tools)}.")
     raise WelineError("TOOL_NOT_FOUND", f"There is no tool {name[:80]!r}. Use one of: {', '.join(tools)}.")

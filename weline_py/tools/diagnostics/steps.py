@@ -11,7 +11,7 @@ from weline_py.editing import parse_plan
 from weline_py.errors import WelineError
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
-from weline_py.tools.edits import EditArguments, PlanArguments
+from weline_py.tools.edits import EditArguments, PlanArguments, checked
 from weline_py.tools.permissions import require_write
 
 if TYPE_CHECKING:
@@ -68,12 +68,18 @@ def validate_change(toolbox: "Toolbox", caller: Caller, given: ValidateArguments
 
 TOOLS = (
     Tool("prepare_edit", "Preview a plan, and get a token for apply_edit.", PlanArguments, prepare_edit, True),
-    Tool("apply_edit", "Write exactly what prepare_edit previewed, or nothing.", RedeemArguments, apply_edit, False),
+    Tool(
+        "apply_edit",
+        "Write exactly what prepare_edit previewed, or nothing.",
+        RedeemArguments,
+        checked(apply_edit),
+        False,
+    ),
     Tool(
         "validate_change",
         "Run the syntax check and the user's configured checks again, on an edit's files as they are now.",
         ValidateArguments,
-        validate_change,
+        checked(validate_change),
         read_only=False,
     ),
 )

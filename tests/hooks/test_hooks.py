@@ -1,0 +1,132 @@
+import json
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+
+from tests.sessions import PNPM, configure, everything_under, learn, query, stored
+from tests.support import learningctl
+from weline_py import mailbox
+from weline_py.index import Index
+
+TOKEN = "ghp_" + "madeUp01" * 4
+
+
+def hook(session, event, *options, **fields):
+    return learningctl(session.folder, "hook", event, *options, stdin=json.dumps(session.payload(event, **fields)))
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def refreshers(repo):
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            found += [process] * ({"weline_py.worker.refresher", str(repo.root)} <= set(process.cmdline()))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["hook", "Stop"], "{", "not JSON"),
+        (["hook", "Stop"], "[]", "one JSON object"),
+        (["hook", "Stop"], "{}", "session_id"),
+        (["hook", "Nonsense"], "{}", "no hook for"),
+        (["hook"], "{}", "no hook for"),
+        (["hook", "Stop", "--wrong"], "{}", "--wrong is not an option"),
+        (["--config", "/gone.yaml", "hook", "Stop"], "{}", "gone.yaml"),
+    ],
+)
+def test_a_fault_ends_with_status_0_and_doctor_tells_of_it(repo, arguments, stdin, cause):
+    done = learningctl(repo.root, *arguments, stdin=stdin)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert cause in learningctl(repo.root, "doctor").stdout
+    assert learningctl(repo.root, *arguments, "--strict", stdin=stdin).returncode == 1
+
+
+def test_a_data_folder_that_cannot_be_written_blocks_nothing(session):
+    done = hook(session, "UserPromptSubmit", "--data-dir", "/dev/full/data", prompt=PNPM)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_a_locked_store_loses_no_event(session, repo, settings):
+    learn()
+    with closing(sqlite3.connect(settings.data_dir / "learning.sqlite", isolation_level=None)) as holder:
+        holder.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        assert hook(session, "UserPromptSubmit", prompt=PNPM).returncode == 0
+        assert "learning.sqlite: database is locked" in learningctl(repo.root, "doctor").stdout
+    session.stop()
+    assert len(stored()) == 1
+
+
+def test_stop_starts_a_worker(session):
+    hook(session, "UserPromptSubmit", prompt=PNPM)
+    assert hook(session, "Stop").stdout == ""
+    eventually(stored)
+
+
+def test_events_are_bounded_idempotent_and_skippable(session):
+    for _ in range(2):
+        for event in ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "PostCompact"):
+            session.hook(event, tool_name="Bash", tool_use_id="one", tool_input={"command": "x " * 100_000})
+        session.hook("UserPromptSubmit", prompt="y \ud800" * 100_000)
+    session.say(PNPM, do_not_learn=True)
+    session.stop()
+    assert query("SELECT count(*), max(length(content)) < 8100 FROM events") == [(7, 1)]
+    assert stored() == []
+
+
+def test_a_token_reaches_no_file(session, repo, settings):
+    session.say(f"Always use the token {TOKEN} in this repo.")
+    session.run(f"pytest --auth {TOKEN}", 1, f"Error: bad {TOKEN}").run(f"python -m pytest --auth {TOKEN}")
+    assert TOKEN.encode() not in everything_under(settings.data_dir)
+    session.stop()
+    assert ("SKILL.md" in repo.status(), TOKEN.encode() in everything_under(settings.data_dir, repo.root)) == (
+        True,
+        False,
+    )
+
+
+def test_a_hook_that_only_records_imports_nothing_heavy(session):
+    session.run("make")
+    payload = session.payload("PostToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_use_id="x")
+    command = [sys.executable, "-X", "importtime", "-m", "weline_py.cli", "hook", "PostToolUse", "--strict"]
+    done = subprocess.run(command, input=json.dumps(payload), capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"typer", "pydantic", "yaml", "dataclasses", "sqlite3", "subprocess", "json"} == {"json"}
+
+
+def test_a_write_asks_for_its_exact_paths_and_a_read_for_nothing(session, repo, settings):
+    configure(index={"auto_refresh": True})
+    session.folder = repo.write({"web/a.txt": ""}).root / "web"
+    session.run("cat a.txt | grep x").edit("a.txt").run("make")
+    session.hook("PostToolUse", tool_name="Write", tool_input={"file_path": str(repo.root / "b.txt")})
+    (folder,) = (settings.data_dir / "refresh").iterdir()
+    assert list(map(mailbox.read, mailbox.waiting(str(folder)))) == [["web/a.txt"], [], ["b.txt"]]
+
+
+def test_one_process_warms_the_index_and_follows_a_burst_of_writes_and_exits(session, repo, settings):
+    configure(index={"auto_refresh": True})
+    assert "get_edit_bundle" in hook(session, "SessionStart").stdout
+    for name in ("a.py", "b.py", "c.py"):
+        hook(
+            session,
+            "PostToolUse",
+            tool_name="Write",
+            tool_input={"file_path": name},
+            cwd=str(repo.write({name: "x = 1\n"}).root),
+        )
+    assert len(refreshers(repo)) == 1
+    eventually(lambda: not refreshers(repo))
+    with closing(Index(repo.workspace, settings)) as index:
+        assert index.summary().files == 4

@@ -1,0 +1,94 @@
+import sys
+
+import pytest
+
+from tests.sessions import Session, call, configure, query, stored
+from weline_py import WelineError
+
+
+@pytest.mark.parametrize("host", ["codex", "claude"])
+@pytest.mark.parametrize(
+    ("failed", "passed"),
+    [
+        ("pytest tests/a.py", "PYTHONPATH=. pytest tests/a.py"),
+        ("npm install", "npm install --legacy-peer-deps"),
+        ("npm test", "pnpm test"),
+        ("npm run tests", "npm run test"),
+        ("npm test", "cd web && npm test"),
+        ("python build.py", "python3 build.py"),
+        ("npx jest", "npx jest --config jest.ci.js"),
+        ("make test", "go test ./..."),
+    ],
+)
+def test_a_variant_that_passed_becomes_a_lesson(session, repo, host, failed, passed):
+    Session(repo.root, host).run(failed, 1, "error: not found").run("cat README.md").run(passed).stop()
+    (lesson,) = stored()
+    assert (lesson.status, lesson.negative_example, lesson.positive_example) == ("validated", failed, passed)
+
+
+@pytest.mark.parametrize(
+    ("failed", "passed"),
+    [
+        ("pytest", "pytest"),
+        ("pytest", "pytest -q -x"),
+        ("pytest", "pytest | tail"),
+        ("pytest", "python -m pytest || true"),
+        ("pytest", "pytest tests/a.py"),
+        ("pytest", "pytest -q tests"),
+        ("pytest", "pytest -k 'not slow'"),
+        ("pytest", "pytest --version"),
+        ("pytest tests/a1.py", "pytest tests/a2.py"),
+        ("cd a && npm test", "cd b && npm test"),
+        ("git push", "git push --force"),
+        ("git commit -m x", "HUSKY=0 git commit -m x"),
+        ("make install", "sudo make install"),
+        ("grep a f", "grep -i a f"),
+        ("make lint && pytest", "pytest"),
+    ],
+)
+def test_a_command_that_did_less_or_hid_its_result_is_no_fix(session, failed, passed):
+    session.run(failed, 1, "1 failed").run(passed).stop()
+    assert stored() == []
+
+
+def test_a_command_in_another_folder_is_a_fix_only_for_what_was_missing(session):
+    session.run("npm test", 1, "ENOENT: no such file").run("npm test", folder="web").stop()
+    assert [lesson.positive_example for lesson in stored()] == ["cd web && npm test"]
+
+
+def test_an_edit_between_the_two_leaves_a_candidate(session, repo):
+    session.run("pytest", 1).edit("a.py").run("python -m pytest").stop()
+    assert ([lesson.status for lesson in stored()], repo.status()) == (["candidate"], "")
+
+
+def test_a_fix_may_come_a_turn_later_and_holds_for_other_files(session):
+    session.run("pytest tests/b.py", 2).stop()
+    session.say("Go on")
+    session.run("python -m pytest tests/b.py").mend_pytest().stop()
+    assert [lesson.rule for lesson in stored()] == ["Run `python -m pytest`, not `pytest`, which fails."]
+    assert query("SELECT count(*) FROM citations") == [(2,)]
+
+
+def test_without_the_transcript_no_result_is_known(session):
+    configure(collector={"read_transcript": False})
+    session.run("pytest", 1).run("python -m pytest", 0, "Exit code: 0\n3 passed").stop()
+    assert (stored(), query("SELECT DISTINCT outcome FROM events WHERE program != ''")) == ([], [("unknown",)])
+
+
+def test_the_users_checks_are_first_hand_evidence(session, repo):
+    command = [sys.executable, "-c", "import sys; sys.exit('bad' in open('a.txt').read())"]
+    configure(editing={"checks": [{"repository": str(repo.root), "name": "lint", "command": command}]})
+
+    def create(content):
+        return call(
+            repo,
+            "apply_compact_edit",
+            plan={"operations": [{"kind": "create_file", "path": "a.txt", "content": content}]},
+        )
+
+    with pytest.raises(WelineError, match="check failed"):
+        create("bad")
+    (cited,) = create("good")["evidence_ids"]
+    session.stop()
+    found = query("SELECT kind, polarity, id = ? FROM evidence ORDER BY at", cited)
+    assert found == [("lint_result", "contradicts", 0), ("lint_result", "supports", 1)]

@@ -1,0 +1,50 @@
+"""`learningd`."""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+
+from weline_py.config import Settings, load_settings
+from weline_py.errors import WelineError
+from weline_py.version import VERSION
+from weline_py.worker.loop import drain
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("learningd", description="Learn from the events that hooks have recorded.")
+    modes = "once: one job. drain: all that are due. run: drain again and again, the default."
+    parser.add_argument("mode", nargs="?", choices=("once", "drain", "run"), default="run", help=modes)
+    parser.add_argument("--max-jobs", type=int, default=100, help="in one round; default: 100")
+    parser.add_argument("--config", type=Path, help="default: ~/.learning-mcp/config.yaml, if it exists")
+    parser.add_argument("--data-dir", type=Path, help="default: ~/.learning-mcp")
+    parser.add_argument("--version", action="version", version=VERSION)
+    options = parser.parse_args()
+    try:
+        settings = load_settings(options.config, options.data_dir)
+        while options.mode == "run":
+            _round(settings, options.max_jobs, quiet=True)
+            time.sleep(max(settings.scheduler.poll_interval.total_seconds(), 0.1))
+        sys.exit(not _round(settings, 1 if options.mode == "once" else options.max_jobs, quiet=False))
+    except WelineError as error:
+        sys.exit(f"ERROR {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _round(settings: Settings, most_jobs: int, *, quiet: bool) -> bool:
+    """Prints one line of JSON."""
+    try:
+        done = drain(settings, most_jobs)
+    except (WelineError, OSError) as error:
+        print(f"ERROR {error}", file=sys.stderr, flush=True)
+        return False
+    jobs = [{"job": one.job.key, "failed": one.failed, "note": one.note} for one in done]
+    if jobs or not quiet:
+        print(json.dumps({"processed": len(jobs), "jobs": jobs}), flush=True)
+    return True
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""The commands for what hooks have taught: `review`, `evidence`, `outcome`, `proposal`, `delete` and `jobs`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from weline_py.cli.generated import add_command
+from weline_py.cli.options import Config, DataDir, Repository, group
+from weline_py.cli.terminal import run, show
+from weline_py.errors import WelineError
+from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.memory import reading, reviewing, upkeep
+from weline_py.tools.toolbox import Toolbox
+
+_VERDICTS = {"v": "validated", "r": "rejected"}
+
+
+def add_to(app: typer.Typer) -> None:
+    app.command()(hook)
+    app.add_typer(review := typer.Typer(rich_markup_mode=None), name="review")
+    review.callback(invoke_without_command=True)(walk)
+    add_command(review, "list", reading.CANDIDATES)
+    add_command(review, "mark", reviewing.MARK, flags={"experience_id": "id"})
+    flags = {"experience_id": "experience", "session_id": "session"}
+    add_command(
+        group(app, "evidence", "Facts that lessons cite."),
+        "add",
+        reviewing.ADD_EVIDENCE,
+        flags=flags | {"evidence_id": "id"},
+    )
+    add_command(group(app, "outcome", "How the use of a lesson went."), "record", reviewing.OUTCOME, flags=flags)
+    proposal = group(app, "proposal", "Proposals to promote lessons.")
+    add_command(proposal, "list", reviewing.PROPOSALS)
+    add_command(proposal, "add", reviewing.PROMOTION, "source_experience_ids")
+    delete = group(app, "delete", "Delete for good.")
+    add_command(delete, "session", upkeep.DELETE_SESSION)
+    add_command(delete, "project", upkeep.DELETE_PROJECT)
+    add_command(app, "jobs", upkeep.JOBS)
+
+
+def hook(
+    event: Annotated[str, typer.Argument(help="Such as SessionStart or user-prompt. The payload is read from stdin.")],
+    host: Annotated[str, typer.Option(help="codex or claude. Default: told from the payload.")] = "",
+    as_json: Annotated[bool, typer.Option("--json", help="Also print whether an event was recorded.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Print a failure, and exit with 1.")] = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Record one event of a host, and print what the model should know. `install` sets this up."""
+    # Only its help is shown from here: `main` runs a hook before typer is imported.
+
+
+def walk(context: typer.Context, repository: Repository = "", config: Config = None, data_dir: DataDir = None) -> None:
+    """Go through the lessons that wait for you, one by one."""
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"repository": repository}}
+        return
+
+    def work(toolbox: Toolbox, caller: Caller) -> Answer:
+        place, seen = {"repository": repository}, set[str]()
+
+        def waiting() -> list[str]:
+            """Asked anew each time, since one verdict may settle another lesson."""
+            page = toolbox.call(reading.CANDIDATES, place | {"limit": 100, "cursor": str(len(seen))}, caller)
+            return [one["experience_id"] for one in page.structured()["candidates"]]
+
+        while ids := waiting():
+            lesson = place | {"experience_id": ids[0]}
+            show(f"\n{toolbox.call(reading.EXPLAIN, lesson, caller).text}", sys.stdout)
+            print("[v]alidate, [r]eject, [s]kip or [q]uit? ", end="", flush=True)
+            choice = (sys.stdin.readline() or "q").strip().lower()[:1]
+            if choice == "q":
+                break
+            if choice in _VERDICTS:
+                verdict = {"status": _VERDICTS[choice], "reason": "Reviewed in the terminal."}
+                try:
+                    show(toolbox.call(reviewing.MARK, lesson | verdict, caller).text, sys.stdout)
+                    continue
+                except WelineError as error:
+                    show(f"ERROR {error}", sys.stdout)
+            seen.add(ids[0])
+        return Answer("\nThe rest waits for another time." if ids or seen else "Nothing waits for review.", dict)
+
+    run(work, as_json=False)

@@ -1,0 +1,39 @@
+"""Codex tells a hook neither how a command ended nor whether the session may write. Its transcript has both."""
+
+import json
+import mmap
+import os
+
+_SEARCHED_BYTES = 8 << 20
+_SANDBOX = b'"sandbox_policy":{"type":"'
+
+
+def read_result(path: str, call_id: str) -> tuple[int | None, str, bool | None]:
+    """A command's exit code and folder, and whether its session is read-only. None where it does not say."""
+    if not (call_id and os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path)):
+        return None, "", None
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        # Inside a JSON string these quotation marks would be escaped, so no output can pose as this field.
+        at = text.rfind(_SANDBOX)
+        read_only = None if at < 0 else text[at + len(_SANDBOX) : at + len(_SANDBOX) + 10] == b'read-only"'
+        item = _item(text, call_id)
+    exit_code, folder = item.get("exit_code"), str(item.get("cwd") or "").removeprefix("file://")
+    if "%" in folder:
+        from urllib.parse import unquote
+
+        folder = unquote(folder)
+    return exit_code if type(exit_code) is int else None, folder, read_only
+
+
+def _item(text: mmap.mmap, call_id: str) -> dict[str, object]:
+    end, needle = len(text), json.dumps(call_id).encode()
+    while (at := text.rfind(needle, max(len(text) - _SEARCHED_BYTES, 0), end)) >= 0:
+        end = text.rfind(b"\n", 0, at) + 1
+        text.seek(end)
+        try:
+            payload = json.loads(text.readline())["payload"]
+            if payload["type"] == "item_completed" and payload["item"]["id"] == call_id:
+                return dict(payload["item"])
+        except (ValueError, KeyError, TypeError):
+            continue
+    return {}

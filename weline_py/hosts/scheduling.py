@@ -1,0 +1,68 @@
+"""Print, install and remove the worker's timer."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+from weline_py.config import Settings
+from weline_py.errors import WelineError
+from weline_py.hosts import timers
+from weline_py.hosts.host import Launch
+from weline_py.hosts.installing import replace_file
+from weline_py.tools.calling import Answer
+
+# To find git and Codex. No key is ever written to a timer's files.
+_PASSED_ON = ("PATH", "CODEX_HOME", "CODEX_CLI_PATH", "LEARNING_MCP_SKILL_OUTPUT_DIR")
+
+
+def carry_out(settings: Settings, action: str, system: str | None, max_jobs: int) -> Answer:
+    launch = Launch.of(settings, None)
+    command = [launch.command, "-P", "-m", "weline_py.cli.daemon", "drain", "--max-jobs", str(max_jobs), *launch.places]
+    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    seconds = max(round(settings.scheduler.launchd_interval.total_seconds()), 1)
+    system = system or ("launchd" if sys.platform == "darwin" else "systemd")
+    timer = (timers.launchd if system == "launchd" else timers.systemd)(command, environment, seconds)
+    fields = {"system": system, "files": {str(path): text for path, text in timer.files.items()}}
+    if action == "print":
+        return Answer("\n".join(f"# {path}\n{text}" for path, text in timer.files.items()), lambda: fields)
+    if action in ("install", "uninstall") and any(path.exists() for path in timer.files):
+        for words in timer.stop:
+            _failure_of(words)  # It may not be loaded.
+        for path in timer.files:
+            path.unlink(missing_ok=True)
+    if action == "install":
+        _install(timer)
+    elif action in ("kickstart", "run-now") and (failure := _failure_of(timer.run_now)):
+        raise WelineError("SCHEDULER_FAILED", f"{failure} Run `learningctl scheduler install`, or `learningd drain`.")
+    is_installed = all(path.exists() for path in timer.files)
+    is_active = is_installed and not _failure_of(timer.status)
+    state = (
+        "is not installed"
+        if not is_installed
+        else f"runs every {seconds} s"
+        if is_active
+        else "is installed, but not active"
+    )
+    return Answer(f"The {system} timer {state}.", lambda: fields | {"installed": is_installed, "active": is_active})
+
+
+def _install(timer: timers.Timer) -> None:
+    try:
+        for path, text in timer.files.items():
+            replace_file(path, text)
+        failure = next(filter(None, map(_failure_of, timer.start)), "")
+    except OSError as error:
+        failure = f"{error}."
+    if failure:
+        for path in filter(os.path.exists, timer.files):
+            path.unlink()
+        raise WelineError("SCHEDULER_FAILED", f"{failure} Nothing is installed. `learningd run` needs no timer.")
+
+
+def _failure_of(words: list[str]) -> str:
+    try:
+        done = subprocess.run(words, capture_output=True, text=True, errors="replace", timeout=30, check=False)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return f"`{shlex.join(words)}` did not run: {error}."
+    return f"`{shlex.join(words)}` failed: {done.stderr.strip().rstrip('.')}." if done.returncode else ""

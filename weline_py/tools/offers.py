@@ -1,0 +1,137 @@
+"""Join learning to the five tools: lessons and skills into a bundle, and the results of checks into evidence."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from weline_py.errors import WelineError
+from weline_py.learning import serving
+from weline_py.learning.evidence import evidence_id
+from weline_py.learning.inbox import Origin, project_key
+from weline_py.learning.search import Hit
+from weline_py.learning.store import Store, peek_store
+from weline_py.redaction import redact
+from weline_py.skills.library import SKILLS_HEADING, Skill, open_library
+from weline_py.skills.shelves import project_shelves
+from weline_py.tools.calling import Answer, Caller
+
+if TYPE_CHECKING:
+    from weline_py.tools.project import Project
+
+_WAIT_SECONDS = 1
+
+
+@dataclass
+class Offers:
+    room: int
+    text: str = ""
+    fields: dict[str, list[dict[str, Any]]] = field(
+        default_factory=lambda: {"validated_learning": [], "core_learning": [], "skills": []}
+    )
+
+    def add(self, name: str, heading: str, items: Mapping[str, tuple[str, dict[str, Any]]]) -> list[str]:
+        lines = ((subject, line) for subject, (line, _) in items.items())
+        text, shown = serving.section(f"\n{heading}", lines, self.room - len(self.text.encode()))
+        self.text += text
+        self.fields[name] = [items[subject][1] for subject in shown]
+        return shown
+
+
+def offers_for(
+    project: "Project", caller: Caller, task: str, paths: Sequence[str], room: int, *, skills: bool
+) -> Offers:
+    """No failure of learning keeps a bundle from being served."""
+    origin, settings = origin_of(project, caller), project.settings
+    offers, shown = Offers(min(room, 4 * settings.retrieval.token_budget)), []
+    if not task:
+        return offers
+    try:
+        with peek_store(settings.data_dir, _WAIT_SECONDS) as store:
+            shown += _add_lessons(offers, store, project, caller, task, paths) if store else []
+    except WelineError as error:
+        offers.text = f"\nNo lessons: {error.message}\n" * (len(error.message) < room)
+    with suppress(OSError, sqlite3.Error, WelineError):
+        limits = settings.knowledge.learning_skills
+        if skills and (shelves := project_shelves(origin.root, limits.output_directory)):
+            with open_library(settings.data_dir, shelves, _WAIT_SECONDS) as library:
+                found = library.fitting(task, limits.prompt_skill_limit)
+            items = {skill.id: (skill.line(origin.root), skill_fields(skill, origin.root)) for skill in found}
+            shown += offers.add("skills", SKILLS_HEADING, items)
+    if shown and settings.collector.enabled and not caller.is_person:
+        with suppress(OSError):
+            origin.post(settings.data_dir, "served", "first_hand", os.urandom(8), shown=shown)
+    return offers
+
+
+def origin_of(project: "Project", caller: Caller) -> Origin:
+    workspace = project.workspace
+    return Origin(
+        project_key(str(workspace.common_dir)), str(workspace.root), caller.agent, caller.session, caller.turn
+    )
+
+
+def skill_fields(skill: Skill, root: str) -> dict[str, Any]:
+    return {
+        "skill_id": skill.id,
+        "name": skill.name,
+        "description": skill.description,
+        "path": skill.place(root),
+        "source": skill.source,
+    }
+
+
+def _add_lessons(
+    offers: Offers, store: Store, project: "Project", caller: Caller, task: str, paths: Sequence[str]
+) -> list[str]:
+    def items(hits: list[Hit]) -> dict[str, tuple[str, dict[str, Any]]]:
+        names = ("rule", "positive_example", "negative_example", "status", "confidence")
+        return {
+            hit.lesson.id: (
+                serving.line_of(hit.lesson),
+                {"experience_id": hit.lesson.id} | {n: getattr(hit.lesson, n) for n in names},
+            )
+            for hit in hits
+        }
+
+    key, limits = origin_of(project, caller).project, project.settings.retrieval
+    hits = serving.fitting(store, serving.offered(key, limits.minimum_status), task, paths, limits.max_items)
+    shown = offers.add("validated_learning", serving.LESSONS_HEADING, items(hits))
+    # A host with hooks gets these when its session starts. Any other gets each with its first bundle.
+    if caller.is_host and not store.value("SELECT 1 FROM sessions WHERE project = ? AND agent = ?", key, caller.agent):
+        project.offered.update(shown)
+        rules = [
+            hit for hit in serving.standing(store, key, limits.minimum_status) if hit.lesson.id not in project.offered
+        ]
+        shown += offers.add("core_learning", serving.RULES_HEADING, items(rules))
+        project.offered.update(shown)
+    return shown
+
+
+def with_evidence(project: "Project", caller: Caller, work: Callable[[], Answer]) -> Answer:
+    """Record the checks that some work runs, and name their evidence where a tool can cite it."""
+    try:
+        answer = work()
+    except WelineError as error:
+        _note_checks(project, caller, error.details)
+        raise
+    ids = _note_checks(project, caller, answer.structured())
+    if not ids:
+        return answer
+    line = f"\nEvidence: {', '.join(ids)}" * (project.settings.server.tool_profile != "default")
+    return Answer(answer.text + line, lambda: answer.structured() | {"evidence_ids": ids})
+
+
+def _note_checks(project: "Project", caller: Caller, fields: Mapping[str, Any]) -> list[str]:
+    origin, settings, ids = origin_of(project, caller), project.settings, []
+    for check in fields.get("validation", {}).get("checks", ()) if settings.collector.enabled else ():
+        if check["path"] is None and check["exit_code"] is not None:
+            with suppress(OSError):
+                facts = {"outcome": check["status"], "edit_id": fields.get("edit_id")}
+                event_id = origin.post(
+                    settings.data_dir, "check", "first_hand", os.urandom(8), redact(check["check"]), **facts
+                )
+                ids.append(evidence_id(event_id))
+    return ids
