@@ -5,10 +5,10 @@ import re
 
 MASK = "[REDACTED]"
 _NAME = (
-    r"(?:secret|token|passw(?:or)?d|passphrase|pwd|(?<![a-z])pass(?![a-z])|credentials?"
+    r"(?:secret|token(?!s\b|i[sz])|passw(?:or)?d|passphrase|pwd|(?<![a-z])(?:pass|pw)(?=[=:_\x22'])|credentials?"
     r"|(?:api|access|private|app|[_-])[ _-]?key)"
 )
-_NAME_CUES = ("secret", "token", "pass", "pwd", "credential", "key")
+_NAME_CUES = ("secret", "token", "pass", "pw", "credential", "key")
 _VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"'`,;&)，。]+)"""
 _NOT_A_SECRET = r"""(?!["']?(?:[$<{\[=]|(?:true|false|null|none|str|string|the|an?)\b|os\.|process\.))"""
 # Each rule has its cues, in lower case, and a pattern whose first group stays.
@@ -19,21 +19,7 @@ _RULES = (
     (("authorization", "cookie"), r"""(?i)(\b(?:authorization|cookie)["']?: *["']?)[^\n"']{8,}"""),
     (("eyj",), r"()\beyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*"),
     (
-        (
-            "sk-",
-            "k_live",
-            "k_test",
-            "ghp_",
-            "gho_",
-            "ghs_",
-            "ghu_",
-            "github_pat",
-            "glpat",
-            "xox",
-            "akia",
-            "aiza",
-            "hf_",
-        ),
+        ("sk-", "k_live", "k_test", "gh", "github_pat", "glpat", "xox", "akia", "aiza", "hf_"),
         r"()(?<![A-Za-z])(?:sk-|[srp]k_(?:live|test)_|gh[pous]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|hf_)[\w-]{12,}",
     ),
     (
@@ -47,7 +33,20 @@ _RULES = (
         r"""[ :：]*["'`]?(?<![a-z_./-]))"""
         r"(?=[!-~]*\d)(?![!-~]*\.[a-z]{1,4}\b)[\w!@#$%^&*+/=.~-]{6,}(?<!\.)",
     ),
-    (("mysql", "sshpass", "login"), r"(\b(?:mysql\w*\b[^\n]{0,200}? -p|(?:sshpass|login)\b[^\n]{0,200}? -p ?))\S+"),
+    (
+        ("password is ", "密码是"),
+        r"(?i)(password is |密码是 ?)(?!(?:not|never|always|wrong|\w+(?:ed|ing|ect|id|al|ly))\b)[!-+\--~]{6,}(?<!\.)",
+    ),
+    (
+        ("log in", "login", "sign in", "account", "credential", "账号", "帐号", "登录"),
+        r"(?i)((?:log ?in|sign in|account|credentials?|[账帐]号|登录)[^\n/]{0,40}[\w@.-] / )[!-+\--~]{4,}",
+    ),
+    (("mysql",), r"(\bmysql\w*\b[^\n]{0,200}? -p)\S+"),
+    (
+        ("sshpass", "login", "mongo", " -u ", " --user"),
+        r"(\b(?:sshpass|login|mongo\w*|(?<=[ -]-)(?:u|user\w*) \w+)\b[^\n]{0,200}? -[pP] ?)(?!\d+(?::\d+)?(?:\s|$))\S+",
+    ),
+    (("sqlcmd", "redis-cli"), r"(\b(?:sqlcmd\b[^\n]{0,200}? -P|redis-cli\b[^\n]{0,200}? -a) ?)\S+"),
     (("curl",), r"""((?: -u|--user) +["']?[^\s:]+:)[^\s"']+"""),
 )
 _LONG_RUN = r"[A-Za-z0-9+_=/-]{20,}"
@@ -81,6 +80,8 @@ def _masked(text: str) -> str:
 
 def _looks_random(run: str) -> bool:
     """Names and paths keep to one class of character for long, and keys do not."""
+    if run.startswith("edit-") and run[5:18].isdigit() and len(run) == 35:  # Weline's own id.
+        return False
     if run.count("/") * 12 > len(run) or run.startswith("/"):
         return any(len(part) >= 20 and _looks_random(part) for part in run.split("/"))
     classes = "".join("d" if c.isdigit() else "u" if c.isupper() else "l" if c.islower() else " " for c in run)

@@ -44,6 +44,13 @@ def test_a_variant_that_passed_becomes_a_lesson(session, repo, host, failed, pas
         ("make install", "sudo make install"),
         ("grep a f", "grep -i a f"),
         ("make lint && pytest", "pytest"),
+        ("python seed.py --env staging", "python seed.py --env production"),
+        ("terraform apply", "terraform apply -lock=false -auto-approve"),
+        ("python manage.py migrate", "python manage.py migrate --fake"),
+        ("pytest --cov-fail-under=90", "pytest --cov-fail-under=50"),
+        ("black --check .", "black ."),
+        ("go test ./...", "go test -short ./..."),
+        ("git checkout cart", "git checkout -b cart"),
     ],
 )
 def test_a_command_that_did_less_or_hid_its_result_is_no_fix(session, failed, passed):
@@ -92,3 +99,28 @@ def test_the_users_checks_are_first_hand_evidence(session, repo):
     session.stop()
     found = query("SELECT kind, polarity, id = ? FROM evidence ORDER BY at", cited)
     assert found == [("lint_result", "contradicts", 0), ("lint_result", "supports", 1)]
+
+
+@pytest.mark.parametrize(
+    ("output", "passed", "status"),
+    [
+        ("error: it needs --region", "deploy --region eu", "validated"),
+        ("error: no", "deploy --region eu", "candidate"),
+        ("error: ETIMEDOUT", "deploy --config a.yml", "candidate"),
+        ("error: set STAGE", "STAGE=production deploy", "candidate"),
+    ],
+)
+def test_a_change_that_the_error_does_not_explain_waits_for_review(session, output, passed, status):
+    session.run("deploy", 1, output).run(passed).stop()
+    assert [lesson.status for lesson in stored()] == [status]
+
+
+@pytest.mark.parametrize("rule_comes_first", [True, False])
+def test_the_users_rule_outranks_what_an_agent_got_to_pass(session, rule_comes_first):
+    steps = [
+        lambda: session.teach("Never use --legacy-peer-deps in this repo."),
+        lambda: session.run("npm install", 1).run("npm install --legacy-peer-deps").stop(),
+    ]
+    for step in steps[:: 1 if rule_comes_first else -1]:
+        step()
+    assert [lesson.kind for lesson in stored("lessons.status = 'validated'")] == ["project_rule"]

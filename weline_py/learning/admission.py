@@ -9,9 +9,10 @@ from weline_py.learning.search import Filter, with_terms
 from weline_py.learning.stance import Stance
 from weline_py.learning.store import Store
 from weline_py.learning.topics import topics_of
-from weline_py.words.keywords import keywords
+from weline_py.words.keywords import concepts, keywords
 
 _NEIGHBOURS = 50
+_RESTATED = "It was rejected, and then the user said it again."
 CONTRADICTED = "It contradicts another lesson."
 
 
@@ -23,7 +24,7 @@ class Admission:
 
     def admit(self, draft: Draft) -> Lesson:
         """The draft's evidence must be stored, in the draft's project."""
-        lesson = replace(draft.lesson, fingerprint=draft.lesson.fingerprint or _plain(draft.lesson.rule))
+        lesson = replace(draft.lesson, fingerprint=draft.lesson.fingerprint or fingerprint_of(draft.lesson.rule))
         cited = [evidence.require(self._store, lesson.project, one) for one in draft.evidence_ids]
         twin = self.twin_of(lesson)
         if twin is None:
@@ -38,7 +39,11 @@ class Admission:
             lesson = self._save(replace(lesson, **kept), "Evidence came for it.")
         else:
             lesson = twin
+        is_restated = lesson.status == "rejected" and any(one.kind == "user_intent" for one in cited)
         is_news = evidence.cite(self._store, lesson.id, draft.evidence_ids)
+        if is_news and is_restated:
+            again = replace(lesson, status="candidate", needs_person=True, waits_for=_RESTATED)
+            return self.validate(again, _RESTATED) if self.opponents_of(again) else self._save(again, _RESTATED)
         return self.judge(lesson) if is_news or twin is None else lesson
 
     def judge(self, lesson: Lesson) -> Lesson:
@@ -61,6 +66,14 @@ class Admission:
     def validate(self, lesson: Lesson, reason: str) -> Lesson:
         """Unless an opposite lesson stands. Then neither is served until a person settles it."""
         opponents = self.opponents_of(lesson)
+        # What an agent got to pass never silences what the user said.
+        if lesson.program and not self._actor.is_person and (rules := [one.id for one in opponents if not one.program]):
+            return self._save(
+                replace(lesson, needs_person=True, waits_for=f"It goes against {rules[0]}."), "Against a rule."
+            )
+        for fix in [one for one in opponents if one.program and not lesson.program]:
+            opponents.remove(fix)
+            self._save(replace(fix, status="contested", waits_for=f"It goes against {lesson.id}."), "Against a rule.")
         for opponent in opponents:
             self._store.insert("contradictions", lesson=lesson.id, opponent=opponent.id)
             self._store.insert("contradictions", lesson=opponent.id, opponent=lesson.id)
@@ -71,7 +84,7 @@ class Admission:
         return self._save(replace(lesson, status="validated", waits_for="", needs_person=False), reason)
 
     def twin_of(self, lesson: Lesson) -> Lesson | None:
-        """A rejected lesson counts, so that it does not come back. A deprecated one may be learned anew."""
+        """A rejected lesson counts, so that it is not validated again. A deprecated one may be learned anew."""
         stance, similarity = Stance.of(lesson.rule), self._limits.duplicate_similarity
         statuses = (*SERVED, *PENDING, "rejected")
         condition = f"fingerprint = ? AND project = ? AND {lessons.one_of('lessons.status', statuses)}"
@@ -92,9 +105,13 @@ class Admission:
         ]
 
     def _oppose(self, lesson: Lesson, other: Lesson) -> bool:
+        if bool(lesson.program) != bool(other.program):
+            fix, rule = (lesson, other) if lesson.program else (other, lesson)
+            (wrong, right), unwanted = map(concepts, fix.fingerprint.split("\n")[1:]), Stance.of(rule.rule).con
+            return bool(unwanted & (right - wrong)) and unwanted <= right
         if lesson.paths != other.paths:
             return False
-        if lesson.program and other.program:
+        if lesson.program:
             return lesson.fingerprint.split("\n")[1:] == other.fingerprint.split("\n")[:0:-1]
         return Stance.of(lesson.rule).opposes(Stance.of(other.rule), self._limits.conflict_similarity)
 
@@ -107,5 +124,5 @@ class Admission:
         return lessons.save(self._store, lesson, self._actor, reason)
 
 
-def _plain(rule: str) -> str:
+def fingerprint_of(rule: str) -> str:
     return " ".join(rule.casefold().split()).rstrip(".!。！")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from weline_py.learning.records import NON_TECHNICAL, Evidence, Lesson, Status
 from weline_py.learning.stance import Stance
 from weline_py.learning.topics import topics_of
+from weline_py.redaction import MASK
 from weline_py.words.keywords import concepts
 
 NEXT_STATUSES: dict[Status, tuple[Status, ...]] = {
@@ -42,6 +43,7 @@ def obstacle(lesson: Lesson, evidence: Sequence[Evidence], least_strength: float
     obstacles = {
         "It waits for a person's approval.": lesson.needs_person,
         "Only a person approves a global rule.": lesson.kind == "global_rule" or lesson.scope == "global",
+        "A secret in it was masked.": MASK in lesson.rule,
         "It is temporary.": lesson.category == "temporary_context",
         "No verified evidence shows it.": not proofs(lesson, evidence),
         "It needs two different examples.": len(examples - {""}) < 2,

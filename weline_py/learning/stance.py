@@ -16,10 +16,10 @@ _BANNED = re.compile(r"(?i)\b(?:is|are) (?:banned|forbidden|prohibited|not allow
 _CLAUSES = re.compile(r"(?:`[^`]*`|[.](?=\S)|[^,;:.，；：。—])+")
 _CONDITION = re.compile(
     r"(?i)\b(?:in|inside|for|on|under|outside|before|after|when|whenever|without|unless|if|because|since)\b"
-    r"|^[^，]{1,12}?(?:之前|之后|的时候|里|中)",
+    r"|^[^，]{1,12}?(?:之前|之后|的时候|里|中(?![文间]))",
     re.ASCII,
 )
-_EMPTY_WORDS = concepts("prefer project repository code future forward remember stick switch told said time run")
+_EMPTY_WORDS = concepts("prefer project repository code file future forward remember stick switch told said time run")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Stance:
     pro: frozenset[str]
     con: frozenset[str]
     context: frozenset[str]
+    order: tuple[str, ...]  # Its words for "before" and "after".
 
     @classmethod
     def of(cls, rule: str) -> "Stance":
@@ -59,22 +60,35 @@ class Stance:
             pro - con,
             con - pro,
             frozenset(context | one | other | (pro & con)) - _EMPTY_WORDS,
+            tuple(re.findall(r"\b(?:before|after)\b|之前|之后", rule.lower())),
         )
 
     def repeats(self, other: "Stance", similarity: float) -> bool:
         if self.pro & other.con or self.con & other.pro:
             return False
         same_sides = bool(self.pro or self.con) and (self.pro, self.con) == (other.pro, other.con)
-        return (same_sides and self.context == other.context) or _share(self._signed(), other._signed()) >= similarity
+        is_near = (same_sides and self.context == other.context) or _share(
+            self._signed(), other._signed()
+        ) >= similarity
+        return is_near and not self.opposes(other, 1)
 
     def opposes(self, other: "Stance", similarity: float) -> bool:
-        if self.context and other.context and _share(self.context, other.context) < 0.5:
+        if (
+            self.context
+            and other.context
+            and _share(self.context, other.context) < 0.5
+            and self.pro != other.pro
+            and not self.order
+        ):
             return False
         is_reversed = max(_share(self.pro, other.con), _share(self.con, other.pro)) >= similarity
-        return is_reversed or (are_rivals(self.pro, other.pro) and self.context == other.context)
+        is_reordered = (
+            bool(self.order) and self.order == other.order and (self.pro, self.context) == (other.context, other.pro)
+        )
+        return is_reversed or is_reordered or are_rivals(self.pro | self.context, other.pro | other.context)
 
     def _signed(self) -> frozenset[str]:
-        return self.pro | self.context | {f"-{term}" for term in self.con}
+        return self.pro | {f"-{term}" for term in self.con} | {f"@{term}" for term in self.context}
 
 
 def _split(clauses: list[str]) -> tuple[frozenset[str], frozenset[str]]:

@@ -31,6 +31,18 @@ _TOPICS = {
     "dayjs moment luxon": "date time",
     "print console": "log debug",
 }
+# So are the choices of a line here, though they say nothing of a task.
+_CHOICES = (
+    "single double",
+    "chinese english",
+    "british american",
+    "main master develop dev trunk",
+    "absolute relative",
+    "named default",
+    "camelCase snake_case PascalCase kebab",
+    "utc local",
+)
+_RIVALS = [frozenset(keywords(line)) for line in _CHOICES]
 _TABLE = [(frozenset(keywords(tools)), keywords(topics)) for tools, topics in _TOPICS.items()]
 
 
@@ -40,6 +52,9 @@ def topics_of(terms: Iterable[str]) -> list[str]:
 
 
 def are_rivals(first: frozenset[str], second: frozenset[str]) -> bool:
-    """Whether they differ only in which tool they pick for one job."""
+    """Whether they differ only in a number, or in which tool or style they pick for one job."""
     own, other = first - second, second - first
+    is_one_choice = any(own | other <= choices for choices in _RIVALS) or all(map(str.isdigit, own | other))
+    if own and other and first & second and is_one_choice:
+        return True
     return any(own & tools and other & tools and own | other <= tools.union(topics) for tools, topics in _TABLE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from weline_py.learning.commands import Command
+from weline_py.learning.commands import Command, Step
 from weline_py.learning.evidence import evidence_id
 from weline_py.learning.finding.fixes import Fix, fixes_in
 from weline_py.learning.finding.rules import Statement, statements_in
@@ -34,6 +34,10 @@ def findings_in(events: Sequence[Event], after_seq: int) -> list[Finding]:
 
 def code_span(text: str) -> str:
     return f"`{' '.join(text.replace('`', chr(39)).split())}`"
+
+
+def trigger_of(step: Step) -> str:
+    return _ACTIVITIES.get(step.purpose) or f"running {step.program}"
 
 
 def _is_short(command: str) -> bool:
@@ -83,7 +87,7 @@ def _fixed(fix: Fix) -> Finding:
         *(passed.project, passed.session, passed.turn, passed.agent),
         RESULT_KINDS.get(main.purpose, "runtime_observation"),
         f"{claim}, then {code_span(passed.content)} passed.",
-        strength=_CONFOUNDED if fix.steps or fix.edited else _CLEAR,
+        strength=_CLEAR if fix.is_clear else _CONFOUNDED,
         at=passed.at,
         signature=fix.signature,
         data={"events": [failed.id, passed.id], "failed": failed.content, "passed": passed.content}
@@ -101,7 +105,7 @@ def _fixed(fix: Fix) -> Finding:
         category="tool_usage",
         title=f"Use {code_span(right)}",
         problem=f"{code_span(wrong)} fails.",
-        trigger=_ACTIVITIES.get(main.purpose) or f"running {main.program}",
+        trigger=trigger_of(main),
         surface="shell",
         paths=tuple(filter(None, [folder, *(name for name in folders if not name.startswith(("/", "~", ".")))]))[:1],
         program=failed.program,
