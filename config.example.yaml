@@ -140,3 +140,15 @@ knowledge:
     model: ""
     timeout: 120s
     max_context_chars: 60000
+
+# The most that one skill may have, to be scanned or installed.
+skills:
+  max_files: 500
+  max_bytes: 10485760
+
+# The backlog at which each stage of `learningctl loop status` turns yellow, and red.
+loop:
+  yellow: {candidates: 1, evidence: 5, review: 5, verdicts: 1, skills: 1}
+  red: {candidates: 10, evidence: 20, review: 20, verdicts: 6, skills: 5}
+  # Review is also yellow once a lesson has waited this long.
+  review_within: 14d

@@ -89,8 +89,10 @@ def test_events_are_bounded_idempotent_and_skippable(session):
 def test_a_token_reaches_no_file(session, repo, settings):
     session.say(f"Always use the token {TOKEN} in this repo.")
     session.run(f"pytest --auth {TOKEN}", 1, f"Error: bad {TOKEN}").run(f"python -m pytest --auth {TOKEN}")
+    session.run("make", 2, f"{TOKEN}\nError: no compiler").run("CC=gcc make")
     assert TOKEN.encode() not in everything_under(settings.data_dir)
     session.stop()
+    assert [lesson.status for lesson in stored()] == ["candidate", "candidate", "validated"]
     assert ("SKILL.md" in repo.status(), TOKEN.encode() in everything_under(settings.data_dir, repo.root)) == (
         True,
         False,

@@ -64,6 +64,7 @@ def test_what_is_deleted_is_gone_from_prompts_skills_and_the_disk(session, repo,
     assert as_person(repo.root, *command)["error"]["code"] == "CONFIRMATION_REQUIRED"
     assert as_person(repo.root, *command, "--yes")["experiences"] == 2
     assert b"zanzibar" not in everything_under(settings.data_dir)
+    assert b"pytest" not in everything_under(settings.data_dir / "edit-journal")
     assert (Session(repo.root).say("run pytest"), repo.status()) == ("", "")
     assert "pytest" not in project.get_bundle("run the tests").text
 

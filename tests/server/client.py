@@ -26,6 +26,9 @@ class Client:
             lambda: self._session.call_tool(tool, arguments, meta=meta, progress_callback=on_progress)
         )
 
+    def ask(self, method, *arguments):
+        return self._portal.call(getattr(self._session, method), *arguments)
+
     def text(self, tool, **arguments):
         return self.call(tool, **arguments).content[0].text
 

@@ -107,3 +107,17 @@ def test_the_job_does_not_end_until_the_index_has_the_files(session, repo, monke
         assert "SKILL_NOT_CONFIRMED" in session.mend_pytest().stop()[-1].note
     query("UPDATE jobs SET due_at = 0")
     assert [done.failed for done in learn()] == [False]
+
+
+def test_a_new_lesson_goes_beside_a_skill_that_was_changed_by_hand(session, repo):
+    session.mend_pytest().stop()
+    repo.write({SKILL: (changed := repo.read(SKILL) + b"And mine.\n")})
+    session.run("npm test", 1).run("pnpm test").stop()
+    assert (repo.read(SKILL), b"pnpm test" in repo.read(SKILL.replace("tests/", "tests-learned/"))) == (changed, True)
+
+
+def test_a_deleted_lesson_leaves_a_work_tree_that_checked_its_skill_out(session, repo, tmp_path):
+    session.mend_pytest().stop()
+    repo.commit().git("worktree", "add", "-q", tmp_path / "linked")
+    as_person(repo.root, "memory", "delete", stored()[0].id)
+    assert Session(tmp_path / "linked").say("Run the tests with pytest") == ""

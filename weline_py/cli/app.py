@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli import edits, indexes, intelligence, learning, reading, scheduler, setup, skills
+from weline_py.cli import edits, indexes, intelligence, learning, memory, reading, scheduler, setup, skills
 from weline_py.cli.options import Config, DataDir
 from weline_py.version import VERSION
 
@@ -20,6 +20,7 @@ app.command()(edits.apply)
 app.add_typer(edits.app, name="edits")
 app.command()(edits.rollback)
 learning.add_to(app)
+memory.add_to(app)
 skills.add_to(app)
 app.command()(scheduler.scheduler)
 app.command()(intelligence.intelligence)

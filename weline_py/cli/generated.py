@@ -27,9 +27,11 @@ def add_command(
     tool: Tool[Any],
     *positional: str,
     flags: Mapping[str, str] | None = None,
-    **fixed: object,
+    about: str = "",
+    fixed: Mapping[str, object] | None = None,
 ) -> None:
     """Each argument is an option of its name, unless it is positional, has another flag, or is fixed."""
+    fixed = fixed or {}
     fields = {
         key: field for key, field in tool.arguments.model_fields.items() if field.description and key not in _COMMON
     }
@@ -39,12 +41,12 @@ def add_command(
             # An id or a tag holds no comma.
             if isinstance(value, list) and key.endswith(("ids", "tags", "types", "statuses", "categories")):
                 given[key] = [part.strip() for item in value for part in item.split(",")]
-        call_tool(tool, lambda: given | fixed, as_json=as_json)
+        call_tool(tool, lambda: {**given, **fixed}, as_json=as_json)
 
     specs = {
         key: _spec(field, (flags or {}).get(key, key), key in positional)
-        for key, field in fields.items()
-        if key not in fixed
+        for key, field in (dict.fromkeys(positional) | fields).items()
+        if field and key not in fixed
     }
     parameters = [
         inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
@@ -52,7 +54,7 @@ def add_command(
     ]
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    app.command(name, help=tool.description)(command)
+    app.command(name, help=about or tool.description)(command)
 
 
 def _spec(field: FieldInfo, name: str, is_positional: bool) -> tuple[object, object]:

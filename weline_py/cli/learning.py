@@ -13,7 +13,7 @@ from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.memory import reading, reviewing, upkeep
 from weline_py.tools.toolbox import Toolbox
 
-_VERDICTS = {"v": "validated", "r": "rejected"}
+_VERDICTS = {"v": "validated", "r": "rejected", "b": "validated"}
 
 
 def add_to(app: typer.Typer) -> None:
@@ -67,13 +67,19 @@ def walk(context: typer.Context, repository: Repository = "", config: Config = N
 
         while ids := waiting():
             lesson = place | {"experience_id": ids[0]}
-            show(f"\n{toolbox.call(reading.EXPLAIN, lesson, caller).text}", sys.stdout)
-            print("[v]alidate, [r]eject, [s]kip or [q]uit? ", end="", flush=True)
+            explained = toolbox.call(reading.EXPLAIN, lesson, caller)
+            show(f"\n{explained.text}", sys.stdout)
+            is_contested = bool(explained.structured()["contradictions"])
+            print(f"[v]alidate, [r]eject, {'keep [b]oth, ' * is_contested}[s]kip or [q]uit? ", end="", flush=True)
             choice = (sys.stdin.readline() or "q").strip().lower()[:1]
             if choice == "q":
                 break
             if choice in _VERDICTS:
-                verdict = {"status": _VERDICTS[choice], "reason": "Reviewed in the terminal."}
+                verdict = {
+                    "status": _VERDICTS[choice],
+                    "reason": "Reviewed in the terminal.",
+                    "keep_both": choice == "b",
+                }
                 try:
                     show(toolbox.call(reviewing.MARK, lesson | verdict, caller).text, sys.stdout)
                     continue

@@ -4,9 +4,22 @@ import typer
 
 from weline_py.cli.generated import add_command
 from weline_py.cli.options import group
-from weline_py.tools.memory import upkeep
+from weline_py.tools.memory import catalogs, skills, upkeep
 
 
 def add_to(app: typer.Typer) -> None:
-    skills = group(app, "skills", "Find, scan, install and try skills.")
-    add_command(skills, "sync", upkeep.SYNC_SKILLS)
+    commands = group(app, "skills", "Find, scan, install and try skills.")
+    add_command(commands, "resolve", skills.RESOLVE, "task")
+    add_command(commands, "show", skills.GET, "skill_id")
+    add_command(commands, "sync", upkeep.SYNC_SKILLS)
+    add_command(commands, "model", upkeep.MODEL)
+    add_command(commands, "search", catalogs.SEARCH, "query")
+    add_command(commands, "scan", catalogs.SCAN, "name")
+    add_command(commands, "install", catalogs.INSTALL, "name")
+    add_command(commands, "contract", skills.CONTRACT, "experience_id", flags={"commands": "command"})
+    add_command(commands, "trial", skills.TRIAL, "action")
+    catalog = group(commands, "catalog", "Where skills may be installed from.")
+    add_command(catalog, "add", catalogs.ADD, "location")
+    add_command(catalog, "list", catalogs.LIST, "name")
+    add_command(catalog, "update", catalogs.UPDATE, "name")
+    add_command(catalog, "remove", catalogs.REMOVE, "name")

@@ -146,6 +146,37 @@ class KnowledgeSettings:
 
 
 @dataclass(frozen=True)
+class SkillSettings:
+    max_files: int = 500
+    max_bytes: int = 10 * MIB
+
+
+@dataclass(frozen=True)
+class YellowBacklogs:
+    candidates: int = 1
+    evidence: int = 5
+    review: int = 5
+    verdicts: int = 1
+    skills: int = 1
+
+
+@dataclass(frozen=True)
+class RedBacklogs:
+    candidates: int = 10
+    evidence: int = 20
+    review: int = 20
+    verdicts: int = 6
+    skills: int = 5
+
+
+@dataclass(frozen=True)
+class LoopSettings:
+    yellow: YellowBacklogs = YellowBacklogs()
+    red: RedBacklogs = RedBacklogs()
+    review_within: timedelta = timedelta(days=14)
+
+
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path = field(default_factory=default_data_dir)
     server: ServerSettings = ServerSettings()
@@ -158,6 +189,8 @@ class Settings:
     privacy: PrivacySettings = PrivacySettings()
     scheduler: SchedulerSettings = SchedulerSettings()
     knowledge: KnowledgeSettings = KnowledgeSettings()
+    skills: SkillSettings = SkillSettings()
+    loop: LoopSettings = LoopSettings()
     # Not themselves settings: where these were read from, and the keys there that have no effect.
     source: Path | None = field(default=None, metadata={"internal": True})
     inert_keys: tuple[str, ...] = field(default=(), metadata={"internal": True})

@@ -25,6 +25,7 @@ class Rewrite:
     path: str
     before: bytes | None
     after: bytes | None
+    is_executable: bool = False
 
 
 class GeneratedFiles:
@@ -40,6 +41,10 @@ class GeneratedFiles:
     def settle(self) -> None:
         """Before reading: a writer that was killed may have left its files half changed."""
         self._recovery.settle_abandoned()
+
+    def forget(self, task: str) -> None:
+        """Take the finished edits of a task out of the journal. They can no longer be rolled back."""
+        self._transactions.journal.discard(lambda entry: entry.task == task)
 
     def resolve(self, path: str) -> str:
         return self._policy.own(path)
@@ -72,4 +77,5 @@ def _change(snapshot: Snapshot, rewrite: Rewrite) -> Change:
     if (found.data if found else None) != rewrite.before:
         raise WelineError("EDIT_FILE_STALE", f"{rewrite.path} has just changed. Try again.", retryable=True)
     mode, owner = (found.mode, found.owner) if found else (None, None)
+    mode = 0o755 if rewrite.is_executable else mode
     return Change(rewrite.path, found, None if rewrite.after is None else Version(rewrite.after, mode, owner), None, 1)

@@ -14,6 +14,7 @@ from weline_py.learning.known import Documents
 from weline_py.learning.records import WORKER, Draft, Lesson
 from weline_py.learning.skill_jobs import republishing
 from weline_py.learning.store import Store
+from weline_py.learning.strategies import Strategies
 from weline_py.workspace import open_workspace
 
 _CONTEXT_EVENTS = 200
@@ -38,6 +39,7 @@ def analyse(store: Store, settings: Settings, job: Job) -> str:
     with jobs.finishing(store, job, note), republishing(store, job.project, root, may_write=not session["read_only"]):
         for finding in findings:
             evidence.add(store, finding.evidence)
+            Strategies(store, settings, job.project, WORKER).notice(finding.evidence)
         for draft in drafts:
             agent = evidence.require(store, job.project, draft.evidence_ids[0]).agent
             lesson = replace(draft.lesson, project=job.project, agent=agent, known_in=known.get(draft.lesson.rule, ""))

@@ -7,7 +7,7 @@ from weline_py.learning.reuse import recount
 from weline_py.learning.store import Store
 from weline_py.learning.verdicts import Verdicts
 
-_BY_PROJECT = ("events", "sessions", "evidence", "uses", "proposals", "jobs", "skill_plans", "audit")
+_BY_PROJECT = ("events", "sessions", "evidence", "uses", "proposals", "jobs", "skill_plans", "subscriptions", "audit")
 
 
 def delete_lesson(store: Store, lesson: Lesson, actor: Actor) -> None:

@@ -89,7 +89,10 @@ def _completed(store: Store, event: Event, root: str) -> Event:
     """With its turn, and with what its command and exit code mean."""
     if event.trust not in HOOKED:
         actor = in_current_turn(store, event.project, root, Actor(event.agent, False, event.session, event.turn))
-        return replace(event, session=actor.session, turn=actor.turn, outcome=event.data.get("outcome", ""))
+        program = Command(event.content).main.program if event.data.get("is_command") else ""
+        return replace(
+            event, session=actor.session, turn=actor.turn, program=program, outcome=event.data.get("outcome", "")
+        )
     if not event.turn:
         current = store.value("SELECT turn FROM sessions WHERE project = ? AND id = ?", event.project, event.session)
         event = replace(event, turn=event.id if event.kind == "user_prompt" else current or "")
@@ -125,7 +128,7 @@ def _result_of(store: Store, event: Event) -> Evidence | None:
     origin = event.project, event.session, event.turn, event.agent
     claim = f"{code_span(event.content[:300])} {event.outcome}."
     polarity = "supports" if event.outcome == "passed" else "contradicts"
-    data = {"events": [event.id], event.outcome: event.content[:300]}
+    data = {"events": [event.id], event.outcome: event.content[:300], "is_check": event.kind == "check"}
     result = Evidence(evidence.evidence_id(event.id), *origin, kind, claim, polarity, 0.95, at=event.at, data=data)
     evidence.add(store, result)
     return result

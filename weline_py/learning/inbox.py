@@ -47,8 +47,8 @@ class Origin:
         self.project, self.root, self.agent, self.session, self.turn = project, root, agent, session, turn
 
     def post(self, data_dir: object, kind: str, trust: str, key: object, content: str = "", **data: object) -> str:
-        """Within a session, events of one kind and trust with the same `key` are one event. Returns its id."""
-        event_id = "evt-" + digest(self.project, self.session, kind, trust, key)
+        """Events of one kind with the same `key` are one: in a session, or for claims, of an agent. Returns its id."""
+        event_id = "evt-" + digest(self.project, self.agent if trust == "claim" else self.session, kind, trust, key)
         fields = {"id": event_id, "kind": kind, "trust": trust, "at": time.time(), "content": content, "data": data}
         mailbox.post(inbox_of(data_dir), vars(self) | fields)
         return event_id

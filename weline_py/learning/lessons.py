@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
@@ -97,6 +98,10 @@ def history(store: Store, lesson_id: str) -> list[Revision]:
 def decode(body: str) -> Lesson:
     fields = json.loads(body)
     return Lesson(**fields | {name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch("exp-[0-9a-f]{12}", text))
 
 
 def one_of(column: str, values: Iterable[str]) -> str:

@@ -44,7 +44,7 @@ def follow(store: Store, event: Event, result: Evidence | None) -> None:
     for subject in event.data.get("shown", ()):
         _add(store, replace(use, subject=subject), event.id)
     is_outcome = event.kind == "task_outcome" or (result is not None and result.proves)
-    for shown in _shown_lately(store, use) if is_outcome else ():
+    for shown in _shown_lately(store, use, to_agent=result is None) if is_outcome else ():
         lesson = lessons.find(store, shown.subject)
         use = replace(use, subject=shown.subject, stage="applied", result="success")
         if result is None:
@@ -83,8 +83,14 @@ def record(
 
 
 def why_unproven(store: Store, subject: str, proof: Evidence) -> str:
-    if not (proof.proves and proof.is_outcome and "passed" in proof.data):
-        return f"{proof.id} is not a command or check that was seen to pass."
+    lesson, passed = lessons.find(store, subject), proof.data.get("passed", "")
+    is_its_command = bool(lesson and lesson.program and _runs(passed, lesson.fingerprint.rpartition("\n")[2]))
+    if not (
+        proof.proves
+        and passed
+        and (proof.kind != "runtime_observation" or is_its_command or proof.data.get("is_check"))
+    ):
+        return f"{proof.id} is not a test, build, lint or check that was seen to pass."
     if any(one.session == proof.session for one in evidence.cited_by(store, subject) if one.turn == proof.turn):
         return f"{proof.id} is of the turn that taught the lesson."
     seen = Use(subject, proof.project, proof.session, proof.turn, proof.agent, "", proof.at)
@@ -108,10 +114,12 @@ def recount(store: Store, subject: str) -> None:
     store.run(f"UPDATE lessons SET reuses = ({count}) WHERE id = ?1", subject)
 
 
-def _shown_lately(store: Store, use: Use) -> list[Use]:
-    sql = """SELECT *, max(at) FROM uses WHERE project = ? AND stage = 'shown' AND at BETWEEN ? AND ? AND session = ?
-        GROUP BY subject, turn"""
-    return [Use(*row[1:-1]) for row in store.rows(sql, use.project, use.at - HOUR, use.at, use.session)]
+def _shown_lately(store: Store, use: Use, *, to_agent: bool = False) -> list[Use]:
+    """A host without hooks has a new session with each server, so `to_agent` takes all those of its name."""
+    sql = """SELECT *, max(at) FROM uses WHERE project = ? AND stage = 'shown' AND at BETWEEN ? AND ?
+        AND (session = ? OR (? AND agent = ? AND session LIKE 'weline-%')) GROUP BY subject, turn"""
+    rows = store.rows(sql, use.project, use.at - HOUR, use.at, use.session, to_agent, use.agent)
+    return [Use(*row[1:-1]) for row in rows]
 
 
 def _runs(command: str, general_form: str) -> bool:

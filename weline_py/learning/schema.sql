@@ -159,6 +159,41 @@ CREATE TABLE published (
     root BLOB PRIMARY KEY,
     project TEXT NOT NULL,
     at REAL NOT NULL,
-    folders TEXT NOT NULL,
-    lessons TEXT NOT NULL
+    folders TEXT NOT NULL
 );
+
+-- `proof` is the contract's check, and is empty until a person gives one.
+CREATE TABLE strategies (
+    lesson TEXT PRIMARY KEY REFERENCES lessons (id) ON DELETE CASCADE,
+    stage TEXT NOT NULL,
+    commands TEXT NOT NULL,
+    proof TEXT NOT NULL,
+    successes INTEGER NOT NULL
+);
+
+-- `event` is the run of the check that decided it.
+CREATE TABLE trials (
+    id TEXT PRIMARY KEY,
+    lesson TEXT NOT NULL REFERENCES lessons (id) ON DELETE CASCADE,
+    project TEXT NOT NULL,
+    session TEXT NOT NULL,
+    turn TEXT NOT NULL,
+    after_seq INTEGER NOT NULL,
+    result TEXT NOT NULL DEFAULT '',
+    event TEXT UNIQUE,
+    UNIQUE (lesson, session, turn)
+);
+
+CREATE TABLE subscriptions (
+    project TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    name TEXT NOT NULL,
+    filters TEXT NOT NULL,
+    cursor INTEGER NOT NULL,
+    PRIMARY KEY (project, agent, name)
+);
+
+CREATE TABLE catalogs (name TEXT PRIMARY KEY, url TEXT NOT NULL, folder BLOB NOT NULL);
+
+-- What each installed skill held, by which a change by hand shows.
+CREATE TABLE installs (folder BLOB PRIMARY KEY, digest TEXT NOT NULL);

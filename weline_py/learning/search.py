@@ -33,9 +33,7 @@ class Filter:
         scopes = {"project": f"{own} AND scope = 'project'", "global": shared, "all": f"({own} OR {shared})"}
         status = "lessons.status"
         if self.as_of is not None:
-            # A lesson may hold from before the day on which it was recorded.
-            then = f"lesson = lessons.id AND (at <= {self.as_of} OR version = 1)"
-            status = f"(SELECT status FROM versions WHERE {then} ORDER BY version DESC LIMIT 1)"
+            status = f"(SELECT status FROM versions WHERE lesson = lessons.id ORDER BY {_as_of(self.as_of)} LIMIT 1)"
         lists = {status: self.statuses, "layer": self.layers, "category": self.categories, "kind": self.kinds}
         parts = [scopes[self.scope], *(one_of(column, values) for column, values in lists.items() if values)]
         parts += [f"EXISTS (SELECT 1 FROM json_each(tags) WHERE {one_of('value', [tag])})" for tag in self.tags]
@@ -96,6 +94,11 @@ def _best(store: Store, found: dict[int, tuple[float, int]], wanted: Filter, lim
 
 
 def _hit(store: Store, number: int, score: float, reuses: int, wanted: Filter) -> Hit:
-    sql = """SELECT body FROM lessons JOIN versions ON lesson = id
-        WHERE n = ?1 AND (?2 IS NULL OR at <= ?2 OR versions.version = 1) ORDER BY versions.version DESC LIMIT 1"""
-    return Hit(lessons.decode(store.value(sql, number, wanted.as_of)), score, reuses)
+    order = "version DESC" if wanted.as_of is None else _as_of(wanted.as_of)
+    sql = f"SELECT body FROM versions WHERE lesson = (SELECT id FROM lessons WHERE n = ?) ORDER BY {order} LIMIT 1"
+    return Hit(lessons.decode(store.value(sql, number)), score, reuses)
+
+
+def _as_of(moment: float) -> str:
+    """Puts first the version of that moment. Before a lesson was recorded, that is the one with its first verdict."""
+    return f"iif(at <= {moment}, -version, 0), status = 'candidate', version"

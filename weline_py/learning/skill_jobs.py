@@ -11,9 +11,8 @@ from weline_py.learning.search import Filter
 from weline_py.learning.store import Store
 
 
-def skill_lessons(store: Store, project: str, limit: int) -> list[Lesson]:
-    order = "ORDER BY reuses DESC, n LIMIT ?"
-    return lessons.where(store, f"{_sources(project)} {order}", limit)
+def skill_lessons(store: Store, project: str) -> list[Lesson]:
+    return lessons.where(store, f"{_sources(project)} ORDER BY reuses DESC, n")
 
 
 @contextmanager

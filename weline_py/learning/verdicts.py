@@ -25,7 +25,8 @@ class Verdicts:
             raise refusal(f"Only a person changes {lesson.id}: it is global, or in a contradiction.")
         if self._actor.is_person and (lesson.status, status) == ("contested", "validated"):
             lesson = self._save(replace(lesson, status="revised"), reason)
-        if status not in (allowed := gates.NEXT_STATUSES[lesson.status]):
+        allowed = gates.NEXT_STATUSES[lesson.status]
+        if status not in allowed and not (self._actor.is_person and status == "rejected"):
             advice = (
                 f"It can become: {', '.join(allowed)}." if allowed else "That is final; delete it, or record it anew."
             )
@@ -44,6 +45,16 @@ class Verdicts:
             self.withdraw(lesson)
         return lesson
 
+    def keep_both(self, lesson: Lesson, reason: str) -> Lesson:
+        """For two lessons that only seem opposite."""
+        if not (self._actor.is_person and self.opponents(lesson)):
+            raise refusal(
+                f"Only a person can keep both sides, and only of a contradiction. {lesson.id} is {lesson.status}."
+            )
+        self.withdraw(lesson)
+        self.confirm(lesson, reason)
+        return self._save(replace(lesson, status="validated", waits_for="", needs_person=False, confidence=1), reason)
+
     def opponents(self, lesson: Lesson) -> list[Lesson]:
         return lessons.where(self._store, "id IN (SELECT opponent FROM contradictions WHERE lesson = ?)", lesson.id)
 
@@ -53,7 +64,7 @@ class Verdicts:
         self._store.run("DELETE FROM contradictions WHERE ?1 IN (lesson, opponent)", lesson.id)
         for other in opponents:
             if other.waits_for == CONTRADICTED and other.status == "contested" and not self.opponents(other):
-                self._save(replace(other, status="validated", waits_for=""), f"{lesson.id} was withdrawn.")
+                self._save(replace(other, status="validated", waits_for=""), f"It is settled with {lesson.id}.")
 
     def confirm(self, lesson: Lesson, claim: str) -> Evidence:
         """Record that the person vouches for it."""
@@ -65,6 +76,8 @@ class Verdicts:
         return word
 
     def _validate(self, lesson: Lesson, reason: str) -> Lesson:
+        if self._store.value("SELECT stage != 'active' FROM strategies WHERE lesson = ?", lesson.id):
+            raise refusal(f"{lesson.id} is a strategy, which only trials validate.", "skills contract")
         if not self._actor.is_person:
             cited = evidence.cited_by(self._store, lesson.id)
             obstacle = gates.obstacle(lesson, cited, gates.LEAST_CONFIDENCE["validated"])
@@ -73,21 +86,22 @@ class Verdicts:
             return self._admission.validate(replace(lesson, confidence=gates.confidence_of(lesson, cited)), reason)
         self.confirm(lesson, reason)
         earlier = [found] if (found := lessons.find(self._store, lesson.supersedes)) else []
-        losers = {one.id: one for one in (*self.opponents(lesson), *self._admission.opponents_of(lesson), *earlier)}
+        losers = {one.id: one for one in (*self.opponents(lesson), *earlier)}
         self._store.run("DELETE FROM contradictions WHERE ?1 IN (lesson, opponent)", lesson.id)
-        now = time.time()
+        # A revision that gives no date of its own holds from its approval.
+        start = lesson.valid_from if lesson.valid_from != lesson.created_at or not losers else time.time()
         for loser_id in losers:
             loser = lessons.require(self._store, loser_id, None)
-            ended = loser.valid_until if loser.has_expired else now
+            ended = loser.valid_until if loser.has_expired else start
             self.withdraw(
                 self._save(replace(loser, status="deprecated", superseded_by=lesson.id, valid_until=ended), reason)
             )
-        lesson = replace(lesson, confidence=1, supersedes=lesson.supersedes or next(iter(losers), ""))
+        lesson = replace(lesson, confidence=1, valid_from=start, supersedes=lesson.supersedes or next(iter(losers), ""))
         return self._admission.validate(lesson, reason)
 
     def _save(self, lesson: Lesson, reason: str) -> Lesson:
         return lessons.save(self._store, lesson, self._actor, reason)
 
 
-def refusal(reason: str) -> WelineError:
-    return WelineError("GATE_REFUSED", f"{reason} The user can decide with `learningctl review`.")
+def refusal(reason: str, command: str = "review") -> WelineError:
+    return WelineError("GATE_REFUSED", f"{reason} The user can decide with `learningctl {command}`.")

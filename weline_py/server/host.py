@@ -9,6 +9,9 @@ from urllib.parse import urlparse
 import anyio
 from mcp.server.context import ServerRequestContext
 
+from weline_py.learning.inbox import agent_named
+from weline_py.tools.calling import Caller
+
 _TEXT_ONLY_CLIENTS = ("codex", "claude-code")
 _ROOTS_SECONDS = 3
 
@@ -20,6 +23,17 @@ class Host:
     sandbox_mode: str
     session: str
     turn: str
+
+    def caller(self) -> Caller:
+        return Caller(
+            workspaces=self.workspaces,
+            read_only=self.sandbox_mode == "read-only",
+            unconfined=self.sandbox_mode == "danger-full-access",
+            agent=agent_named(self.name),
+            is_host=True,
+            session=self.session or Caller().session,
+            turn=self.turn,
+        )
 
     @property
     def prefers_text(self) -> bool:

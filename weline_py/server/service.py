@@ -4,15 +4,16 @@ import asyncio
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
-from weline_py.config import Settings
+from weline_py.config import Profile, Settings
 from weline_py.errors import WelineError
-from weline_py.learning.inbox import agent_named
+from weline_py.server.extras import Extras
 from weline_py.server.host import client_name, host_of
 from weline_py.server.results import result_of
 from weline_py.tools.calling import Answer, Caller
@@ -38,8 +39,18 @@ class Service:
         self._writes: set[threading.Event] = set()
         self._write_ended = threading.Condition()
         self._closing = False
+        extras = Extras(self._ask)
         self.server: Server[Any] = Server(
-            SERVER_NAME, version=VERSION, instructions=INSTRUCTIONS, on_list_tools=self._list, on_call_tool=self._call
+            SERVER_NAME,
+            version=VERSION,
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list,
+            on_call_tool=self._call,
+            on_list_prompts=extras.list_prompts,
+            on_get_prompt=extras.get_prompt,
+            on_list_resources=extras.list_resources,
+            on_list_resource_templates=extras.list_templates,
+            on_read_resource=extras.read_resource,
         )
 
     def settle(self) -> None:
@@ -80,43 +91,43 @@ class Service:
                 reported = done
                 asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, "Indexing"), loop)
 
-        caller = Caller(
-            workspaces=host.workspaces,
-            read_only=host.sandbox_mode == "read-only",
-            unconfined=host.sandbox_mode == "danger-full-access",
-            agent=agent_named(host.name),
-            is_host=True,
-            session=host.session or Caller().session,
-            turn=host.turn,
-            reserved_bytes=len(receipt.last_line.encode()) + 1,
-            progress=progress,
-        )
+        caller = replace(host.caller(), reserved_bytes=len(receipt.last_line.encode()) + 1, progress=progress)
         chosen = self._settings.server.result_format
         structured = chosen == "structured" or (chosen == "auto" and not host.prefers_text)
 
         def run() -> types.CallToolResult:
-            return result_of(self._answer(params, caller), receipt, structured=structured)
+            return result_of(
+                self._answer(params.name, params.arguments or {}, caller, self._settings.server.tool_profile),
+                receipt,
+                structured=structured,
+            )
 
         try:
             return await loop.run_in_executor(self._threads, run)
         finally:
             caller.cancel.set()
 
-    def _answer(self, params: types.CallToolRequestParams, caller: Caller) -> Answer:
+    async def _ask(self, context: Context, name: str, arguments: dict[str, str]) -> Answer:
+        caller = (await host_of(context)).caller()
+        return await asyncio.get_running_loop().run_in_executor(
+            self._threads, self._answer, name, arguments, caller, "full"
+        )
+
+    def _answer(self, name: str, arguments: object, caller: Caller, profile: Profile) -> Answer:
         try:
             if self._startup_error:
                 raise self._startup_error
-            tool = tool_named(params.name, self._settings.server.tool_profile)
+            tool = tool_named(name, profile)
             with self._write_ended:
                 if self._closing:
                     raise WelineError("DISABLED", "The server is shutting down. Nothing was done.", retryable=True)
                 if not tool.read_only:
                     self._writes.add(caller.cancel)
-            return self._toolbox.call(tool, params.arguments or {}, caller)
+            return self._toolbox.call(tool, arguments, caller)
         except WelineError as error:
             return Answer.of_error(error)
         except Exception as error:
-            _log.exception("%s failed", params.name)
+            _log.exception("%s failed", name)
             message = f"{type(error).__name__}: {error}. This is a fault of Weline's; its stderr has the traceback."
             return Answer.of_error(WelineError("INTERNAL_ERROR", message))
         finally:

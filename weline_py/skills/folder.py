@@ -57,11 +57,11 @@ class Folder:
         self._note(MANIFEST, before, after if entries else None)
 
     def _place(self, skill: LearnedSkill) -> dict[str, Any] | None:
-        """Beside a hand-written skill of the same name."""
-        for name in (skill.name, f"{skill.name}-learned"):
-            path = f"{name}/SKILL.md"
-            if path in self._hashes or self._read(path) is None:
-                data = replace(skill, name=name).text().encode()
+        """Beside a skill of the same name that was written by hand, or was changed by hand and lacks a lesson."""
+        for name in (skill.name, f"{skill.name}-learned", *(f"{skill.name}-learned-{n}" for n in range(2, 10))):
+            path, data = f"{name}/SKILL.md", replace(skill, name=name).text().encode()
+            is_free = path in self._hashes or self._read(path) is None
+            if is_free and (self._put(path, data) or text_hash(data) == self._hashes[path]):
                 return {
                     "key": skill.group.key,
                     "name": name,
@@ -73,7 +73,7 @@ class Folder:
                     "module": skill.module or None,
                     "relative_path": path,
                     "experience_ids": [lesson.id for lesson in skill.lessons],
-                    "file_hash": text_hash(data) if self._put(path, data) else self._hashes[path],
+                    "file_hash": text_hash(data),
                 }
         self.kept.append(posixpath.join(self._path, path))
         return None

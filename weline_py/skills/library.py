@@ -3,26 +3,28 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from weline_py.learning.serving import COMMON, one_line
 from weline_py.skills.card import read_card
 from weline_py.skills.shelves import Shelf
 from weline_py.storage import BUSY_SECONDS, open_database, transaction
+from weline_py.words.associations import associated
 from weline_py.words.keywords import any_of, keywords, vocabulary_version
 
 SKILLS_HEADING = "## Skills that may fit: read one before you rely on it"
 _SCHEMA = (
     "CREATE TABLE shelves (n INTEGER PRIMARY KEY, folder BLOB UNIQUE, trusted_until REAL DEFAULT 0)",
-    "CREATE TABLE skills (n INTEGER PRIMARY KEY, shelf INTEGER, path BLOB, stamp TEXT, name TEXT, description TEXT)",
+    "CREATE TABLE skills (n INTEGER PRIMARY KEY, shelf INTEGER, path BLOB, stamp TEXT, name TEXT, description TEXT,"
+    " vector BLOB)",
     "CREATE INDEX skills_by_shelf ON skills (shelf, name)",
     "CREATE VIRTUAL TABLE words USING fts5 (name, description, body, tokenize = 'ascii')",
 )
 _WEIGHTS = "3, 2, 0.25"
-_BODY_TERMS = 300
+_BODY_TERMS = 2000
 # A shelf that is slow to look through is trusted for this many times as long.
 _SLOW_SECONDS, _TRUST = 0.03, 100
 
@@ -35,6 +37,7 @@ class Skill:
     source: str
     score: float = 0
     matched: tuple[str, ...] = ()  # The task's terms that its name or description has.
+    mentioned: tuple[str, ...] = ()  # Those that its body has.
 
     @property
     def id(self) -> str:
@@ -43,8 +46,12 @@ class Skill:
     def place(self, root: str) -> str:
         return self.path.removeprefix(f"{root}/")
 
+    @property
+    def summary(self) -> str:
+        return one_line(f"- {self.name}: {self.description[:300]}")
+
     def line(self, root: str) -> str:
-        return f"- {one_line(f'{self.name}: {self.description[:300]} ({self.place(root)})')}"
+        return f"{self.summary} ({one_line(self.place(root))})"
 
 
 class Library:
@@ -58,16 +65,28 @@ class Library:
         terms = list(dict.fromkeys(keywords(task[:20_000])))
         sql = f"""SELECT n, -bm25(words, {_WEIGHTS}) AS fit FROM words CROSS JOIN skills ON n = words.rowid
             WHERE words MATCH ? AND {self._on_shelves} ORDER BY fit DESC LIMIT ?"""
-        rows = self._connection.execute(sql, [any_of(terms), 4 * limit]).fetchall() if terms else []
-        found: dict[str, Skill] = {}
-        for number, fit in rows:
-            sql = """SELECT skills.name, words.name || ' ' || words.description FROM skills, words
+        query, found = any_of([*terms, *associated(terms)]), dict[str, Skill]()
+        for number, fit in self._connection.execute(sql, [query, 4 * limit]).fetchall() if terms else ():
+            if len(found) == limit:
+                break
+            sql = """SELECT skills.name, words.name || ' ' || words.description, body FROM skills, words
                 WHERE n = ?1 AND words.rowid = ?1"""
-            name, own = self._connection.execute(sql, [number]).fetchone()
-            matched = tuple(term for term in terms if term in own.split())
-            if matched and name not in found and len(found) < limit and (copies := self.named(name)):
-                found[name] = Skill(name, copies[0].description, copies[0].path, copies[0].source, fit, matched)
+            name, head, body = self._connection.execute(sql, [number]).fetchone()
+            in_head, in_body = (tuple(term for term in terms if f" {term} " in f" {text} ") for text in (head, body))
+            if (in_head or in_body[1:]) and name not in found and (copies := self.named(name)):
+                found[name] = replace(copies[0], score=fit, matched=in_head, mentioned=in_body)
         return list(found.values())
+
+    def vectors(self, skills: Sequence[Skill], make: Callable[[str], bytes]) -> list[bytes]:
+        """Each is made from its file once, and goes when that changes."""
+        run, vectors = self._connection.execute, []
+        for skill in skills:
+            sql = f"SELECT n, vector FROM skills WHERE {self._on_shelves} AND name = ? AND path = ?"
+            number, vector = run(sql, [skill.name, os.fsencode(skill.path)]).fetchone() or (None, None)
+            if vector is None:
+                run("UPDATE skills SET vector = ? WHERE n = ?", [vector := make(skill.path), number])
+            vectors.append(vector)
+        return vectors
 
     def fitting(self, task: str, limit: int) -> list[Skill]:
         """For offering unasked, where one shared word is too little unless it is in the skill's name."""
@@ -121,8 +140,10 @@ class Library:
     def _add(self, shelf: int, path: bytes, stamp: str) -> None:
         card, run = read_card(os.fsdecode(path)), self._connection.execute
         name, description = (text.encode("utf-8", "replace").decode() for text in (card.name, card.description))
-        row = run("INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?)", [shelf, path, stamp, name, description]).lastrowid
-        columns = (" ".join(keywords(text)[:_BODY_TERMS]) for text in (name, description, card.body[:6000]))
+        row = run(
+            "INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?, NULL)", [shelf, path, stamp, name, description]
+        ).lastrowid
+        columns = (" ".join(keywords(text)[:_BODY_TERMS]) for text in (name, description, card.body[:30_000]))
         run("INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)", [row, *columns])
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from weline_py.config import Settings
@@ -17,7 +18,7 @@ from weline_py.learning.inbox import project_key
 from weline_py.learning.records import Lesson
 from weline_py.learning.skill_jobs import skill_lessons
 from weline_py.learning.store import Store
-from weline_py.skills.folder import Folder, Heading
+from weline_py.skills.folder import MANIFEST, Folder, Heading
 from weline_py.skills.grouping import Plan, plan_for
 from weline_py.skills.library import forget_stamps
 from weline_py.skills.rendering import LearnedSkill
@@ -25,6 +26,7 @@ from weline_py.skills.shelves import DEFAULT_FOLDER, FRAMEWORK_FOLDER
 from weline_py.storage import exclusive
 from weline_py.workspace import Workspace, open_workspace
 
+_TASK = "Update the learned skills"
 _MODULE = re.compile(r"app/code/([A-Z]\w*)/([A-Z]\w*)")
 _PROJECT_SCHEMA, _CHOSEN_SCHEMA = "learning-skill-manifest.v2", "learning-skill-manifest.v3"
 _MODULE_SCHEMA = "learning-module-skill-manifest.v1"
@@ -35,32 +37,58 @@ def publish(
     store: Store, settings: Settings, project: str, root: str, before_call: Callable[[float], None] | None = None
 ) -> str:
     """Returns what it did. It raises unless the index, or the disk outside the work tree, has every file."""
-    limits, key = settings.knowledge.learning_skills, os.fsencode(root)
     workspace = open_workspace(root) if os.path.exists(f"{root}/.git") else None
     if workspace is None or project_key(str(workspace.common_dir)) != project:
-        store.run("DELETE FROM published WHERE root = ?", key)
+        store.run("DELETE FROM published WHERE root = ?", os.fsencode(root))
         return f"{root} is gone."
-    if not (limits.enabled and settings.editing.enabled):
+    if not (settings.knowledge.learning_skills.enabled and settings.editing.enabled):
         return "Writing skills is turned off."
     with exclusive(settings.data_dir / "skill-locks" / project):
-        lessons = [one for one in skill_lessons(store, project, limits.max_experiences) if _is_ripe(one, settings)]
+        lessons = ripe_lessons(store, settings, project)
         plan = plan_for(store, settings, project, lessons, before_call)
-        layout = _layout(workspace.root, settings, plan, lessons) if lessons else {}
-        earlier = map(Path, json.loads(store.value("SELECT folders FROM published WHERE root = ?", key) or "[]"))
-        everything = {folder: (_PROJECT_SCHEMA, list[LearnedSkill]()) for folder in earlier} | layout
-        heading = Heading("", project, workspace.project_id, plan.planner)
-        bases = {folder: workspace.root if folder.is_relative_to(workspace.root) else folder for folder in everything}
-        # Before the files, so that a folder is known even if this is killed.
-        _remember(store, key, project, everything, [])
-        notes = [
-            note
-            for base in dict.fromkeys(bases.values())
-            for note in _write(
-                workspace, base, settings, heading, {f: v for f, v in everything.items() if bases[f] == base}
-            )
-        ]
-        _remember(store, key, project, layout, [lesson.id for lesson in lessons])
-    return " ".join([f"Skills in {root}: {len(plan.groups)}.", *notes])
+        earlier = folders_of(store, workspace.root)
+        notes = _publish_in(store, settings, workspace, plan, lessons, earlier)
+        # A work tree that got its skills by a checkout is in no record yet.
+        inner = [folder.relative_to(workspace.root) for folder in earlier if folder.is_relative_to(workspace.root)]
+        for other in workspace.other_work_trees():
+            copies = [other / folder for folder in inner if (other / folder / MANIFEST).exists()]
+            if copies and not folders_of(store, other):
+                notes += _publish_in(store, settings, open_workspace(other), plan, lessons, copies)
+    return " ".join([f"Skills in {root}: {len(plan.groups)}.", *dict.fromkeys(notes)])
+
+
+def folders_of(store: Store, root: Path) -> list[Path]:
+    return list(
+        map(Path, json.loads(store.value("SELECT folders FROM published WHERE root = ?", os.fsencode(root)) or "[]"))
+    )
+
+
+def forget_history(store: Store, settings: Settings, project: str) -> None:
+    """The journal holds the earlier texts of the skills, and with them any lesson that is deleted."""
+    for root in store.column("SELECT root FROM work_trees WHERE project = ?", project):
+        GeneratedFiles(Workspace.of_folder(Path(os.fsdecode(root))), settings).forget(_TASK)
+
+
+def _publish_in(
+    store: Store, settings: Settings, workspace: Workspace, plan: Plan, lessons: list[Lesson], earlier: list[Path]
+) -> list[str]:
+    root, project = workspace.root, project_key(str(workspace.common_dir))
+    layout = _layout(root, settings, plan, lessons) if lessons else {}
+    everything = {folder: (_PROJECT_SCHEMA, list[LearnedSkill]()) for folder in earlier} | layout
+    by_base: dict[Path, Layout] = {}
+    for folder, contents in everything.items():
+        by_base.setdefault(root if folder.is_relative_to(root) else folder, {})[folder] = contents
+    # Before the files, so that a folder is known even if this is killed.
+    _remember(store, root, project, everything)
+    heading = Heading("", project, workspace.project_id, plan.planner)
+    notes = [note for base, part in by_base.items() for note in _write(workspace, base, settings, heading, part)]
+    _remember(store, root, project, layout)
+    return notes
+
+
+def ripe_lessons(store: Store, settings: Settings, project: str) -> list[Lesson]:
+    ripe = (lesson for lesson in skill_lessons(store, project) if _is_ripe(lesson, settings))
+    return list(islice(ripe, settings.knowledge.learning_skills.max_experiences))
 
 
 def _is_ripe(lesson: Lesson, settings: Settings) -> bool:
@@ -119,7 +147,7 @@ def _write(workspace: Workspace, base: Path, settings: Settings, heading: Headin
         folder.fill(skills)
         wanted, kept = wanted + folder.files, kept + folder.kept
     changes = [file for file in wanted if file.before != file.after]
-    notes = [f"Written as {files.write(changes, 'Update the learned skills')}."] if changes else []
+    notes = [f"Written as {files.write(changes, _TASK)}."] if changes else []
     for gone in (base / file.path for file in changes if file.after is None):
         with suppress(OSError):
             for parent in gone.parents[: len(gone.relative_to(base).parents) - 1]:
@@ -143,9 +171,10 @@ def _confirm(workspace: Workspace | None, settings: Settings, files: GeneratedFi
         )
 
 
-def _remember(store: Store, root: bytes, project: str, layout: Layout, lesson_ids: list[str]) -> None:
+def _remember(store: Store, root: Path, project: str, layout: Layout) -> None:
     with store.change():
-        store.run("DELETE FROM published WHERE root = ?", root)
+        store.run("DELETE FROM published WHERE root = ?", key := os.fsencode(root))
         if layout:
-            lists = {"folders": json.dumps(list(map(str, layout))), "lessons": json.dumps(lesson_ids)}
-            store.insert("published", root=root, project=project, at=time.time(), **lists)
+            store.insert(
+                "published", root=key, project=project, at=time.time(), folders=json.dumps(list(map(str, layout)))
+            )

@@ -8,6 +8,7 @@ from weline_py.skills.card import FILE_NAME
 
 DEFAULT_FOLDER, FRAMEWORK_FOLDER = ".agents/skills", "dev/ai/skills"
 HOST_FOLDERS = {"codex": DEFAULT_FOLDER, "claude": ".claude/skills", "cursor": ".cursor/skills"}
+INSTALLED = ("project", "user")  # The sources that are no catalog.
 _DEEPEST = 6
 
 

@@ -21,6 +21,7 @@ class Project:
         self.graph = Graph(self.index)
         self.retriever = Retriever(self.index, self.graph)
         self.offered: set[str] = set()  # The lessons that bundles have carried.
+        self.offered_at: int | None = None  # How many changes the lessons had seen by then.
 
     @cached_property
     def editor(self) -> "Editor":

@@ -26,14 +26,35 @@ _DEFAULT: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT
 def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:
     if profile == "default":
         return _DEFAULT
-    from weline_py.tools.memory import reading, reviewing
+    from weline_py.tools.memory import activity, catalogs, keeping, reading, reporting, reviewing, skills
 
-    daily = (reading.GUIDANCE, reading.SEARCH, reviewing.OUTCOME)
+    daily = (
+        reading.GUIDANCE,
+        reading.SEARCH,
+        keeping.RECORD,
+        reviewing.OUTCOME,
+        activity.RECORD_EVENT,
+        activity.CHECK_ACTION,
+        skills.RESOLVE,
+        skills.GET,
+    )
     if profile == "learning":
         return (*_DEFAULT, *daily)
     from weline_py.tools.diagnostics import files, searching, steps, symbols
 
-    memory = (reading.EXPLAIN, reading.CANDIDATES, reviewing.MARK, reviewing.PROMOTION)
+    memory = (
+        reading.EXPLAIN,
+        reading.CANDIDATES,
+        reviewing.MARK,
+        keeping.MANAGE,
+        reviewing.PROMOTION,
+        activity.READ_EVENTS,
+        reporting.REPORT,
+        catalogs.SEARCH,
+        catalogs.SCAN,
+        catalogs.INSTALL,
+        skills.TRIAL,
+    )
     diagnostics = (INDEX_STATUS, INDEX_PROJECT, *searching.TOOLS, *files.TOOLS, *symbols.TOOLS, *steps.TOOLS)
     return (*_DEFAULT, *daily, *memory, *diagnostics)
 

@@ -55,6 +55,7 @@ delete remove
 """
 _SOURCES = ("keywords.py", "terms.py", "glossary.txt")
 _MOST_TERMS = 64
+_GO = re.compile(r"(?<=[^.!?\s] )Go\b")  # The language, where the verb is filler.
 _CHINESE = re.compile(r"[\u4e00-\u9fff]+")
 _FILLER_TERMS = frozenset(text_terms(_FILLER))
 _CANONICAL = {term: terms[0] for line in _SYNONYMS.split("\n") for terms in [text_terms(line)] for term in terms}
@@ -68,6 +69,11 @@ def keywords(text: str) -> list[str]:
 def concepts(text: str) -> frozenset[str]:
     """For comparing two texts. A Chinese word that has a translation gives way to it."""
     return frozenset(_terms(_CHINESE.sub(lambda run: f" {_translated(run[0], keep=False)} ", text)))
+
+
+def in_english(text: str) -> str:
+    """Word for word, without what the glossary lacks."""
+    return re.sub(r"[^\0-\x7f]+", " ", _CHINESE.sub(lambda run: f" {_translated(run[0], keep=False)} ", text))
 
 
 def any_of(terms: Iterable[str]) -> str:
@@ -87,7 +93,7 @@ def has_chinese(text: str) -> bool:
 
 
 def _terms(text: str) -> list[str]:
-    terms = (term for term in text_terms(text) if term not in _FILLER_TERMS and (term[1:] or term.isalpha()))
+    terms = (term for term in text_terms(_GO.sub("golang", text)) if term not in _FILLER_TERMS)
     return [_CANONICAL.get(term, term) for term in terms]
 
 

@@ -4,7 +4,7 @@ The file is in `open/` while the work tree may be half changed, and in `closed/`
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
@@ -124,6 +124,10 @@ class Journal:
         for edit_id in _ids_in(self._partial):
             if now - created_at(edit_id) > _ABANDONED_AFTER:
                 system.remove(self._partial / edit_id)
+
+    def discard(self, chosen: Callable[[Entry], bool]) -> None:
+        for entry in filter(chosen, self._entries(_ids_in(self._closed))):
+            system.remove(self._closed / entry.edit_id)
 
     def _entries(self, ids: list[str]) -> list[Entry]:
         entries = []

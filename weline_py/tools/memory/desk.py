@@ -1,6 +1,7 @@
 """What each tool for lessons works with: the store with its newest events, one project, and who is asking."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from weline_py.config import Settings
 from weline_py.errors import WelineError
-from weline_py.learning import events, lessons
+from weline_py.learning import deleting, events, lessons
 from weline_py.learning.inbox import Origin, project_key
 from weline_py.learning.records import Actor, Lesson
 from weline_py.learning.skill_jobs import republishing
@@ -18,7 +19,7 @@ from weline_py.learning.verdicts import Verdicts
 from weline_py.redaction import redact
 from weline_py.skills.library import Library, Skill, open_library
 from weline_py.skills.running import publish_now
-from weline_py.skills.shelves import project_shelves, user_shelves
+from weline_py.skills.shelves import Shelf, project_shelves, user_shelves
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.tools.permissions import require_write
@@ -61,10 +62,12 @@ class Desk:
     def own_lesson(self, lesson_id: str) -> Lesson:
         return lessons.require(self.store, lesson_id, self.project)
 
-    def library(self) -> AbstractContextManager[Library]:
+    def library(self, *more: Shelf) -> AbstractContextManager[Library]:
         """Of the skills that are installed."""
-        shelves = project_shelves(self.root, self.settings.knowledge.learning_skills.output_directory)
-        return open_library(self.settings.data_dir, [*shelves, *user_shelves()])
+        shelves = (
+            project_shelves(self.root, self.settings.knowledge.learning_skills.output_directory) if self.root else []
+        )
+        return open_library(self.settings.data_dir, [*shelves, *user_shelves(), *more])
 
     def skill(self, name: str) -> Skill:
         with self.library() as library:
@@ -96,6 +99,14 @@ class Desk:
         with self.store.change(), republishing(self.store, project, root, may_write=may_write) as keys:
             yield
         self.publish(keys)
+
+    def scrub(self, project: str) -> None:
+        """After a deletion, and after the skills have followed it."""
+        from weline_py.skills.publishing import forget_history
+
+        deleting.scrub(self.store)
+        forget_history(self.store, self.settings, project)
+        self.notes[:] = [re.sub(r" Written as \S+", "", note) for note in self.notes]
 
     def publish(self, keys: list[str], *, must: bool = False) -> None:
         for done in publish_now(self.store, self.settings, keys):

@@ -12,6 +12,7 @@ Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_l
 # What is stored is redacted first.
 Word = Annotated[Id, AfterValidator(redact)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(redact)]
+Key = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]  # Masking would make all UUIDs one.
 Tag = Annotated[Word, AfterValidator(str.casefold)]
 Cursor = Annotated[str, Field(pattern=r"^\d{0,9}$", description="From the page before.")]
 

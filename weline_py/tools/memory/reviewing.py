@@ -16,13 +16,14 @@ from weline_py.learning.verdicts import refusal
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory import views
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool
-from weline_py.tools.memory.fields import Id, Text, Word
+from weline_py.tools.memory.fields import Id, Key, Text
 from weline_py.tools.memory.reading import LessonArguments
 
 
 class MarkArguments(LessonArguments):
     status: Status = Field(description="The new status. Nothing sets promoted.")
     reason: Text = Field(min_length=1, description="Why, for the record.")
+    keep_both: bool = Field(False, description="With validated, from the CLI: its opponent stays valid too.")
     actor: Text = Field("", description="Who, for the record.")
 
 
@@ -34,27 +35,27 @@ class EvidenceArguments(InRepository):
     strength: float = Field(0.8, ge=0, le=1, description="0 to 1.")
     verified: bool = Field(False, description="You have seen it yourself.")
     locator: Text = Field("", description="Where it can be checked.")
-    evidence_id: Text = Field("", description="An id of your own, to make a repeat harmless.")
-    session_id: Text = Field("", description="The session that it comes from.")
+    evidence_id: Key = Field("", description="An id of your own, to make a repeat harmless.")
+    session_id: Key = Field("", description="The session that it comes from.")
     actor: Text = Field("", description="Who, for the record.")
 
 
 class OutcomeArguments(InRepository):
     experience_ids: ListOf[Id] = Field(min_length=1, max_length=50, description="Lessons, or skills as skill:NAME.")
     result: Result = Field(description="How it went.")
-    idempotency_key: Word = Field(description="Any text. The same key again records nothing.")
+    idempotency_key: Key = Field("", description="Any text. The same key again records nothing.")
     evidence_ids: ListOf[Id] = Field([], max_length=50, description="Of commands or checks that passed in this turn.")
     comment: Text = Field("", description="What happened.")
     applied: bool = Field(True, description="False if it was read but not followed.")
     user_confirmed: bool = Field(False, description="Counts only from the CLI.")
-    session_id: Text = Field("", description="Counts only from the CLI: the session whose use is meant.")
+    session_id: Key = Field("", description="Counts only from the CLI: the session whose use is meant.")
     actor: Text = Field("", description="Who, for the record.")
 
 
 class PromotionArguments(InRepository):
     source_experience_ids: ListOf[Id] = Field(min_length=1, max_length=50, description="Validated lessons.")
     target: PromotionTarget = Field(description="Where the rule should go.")
-    idempotency_key: Text = Field("", description="The same key again makes no second proposal.")
+    idempotency_key: Key = Field("", description="The same key again makes no second proposal.")
     suggested_rule: Text = Field("", description="Kept beside the rule, which comes from the lessons.")
     suggested_scope: Text = Field("", description="Kept beside the scope, which comes from the lessons.")
     validation_plan: ListOf[Text] = Field([], max_length=20, description="How a person can check it.")
@@ -67,9 +68,22 @@ class ProposalArguments(InRepository):
 
 def mark_experience(desk: Desk, given: MarkArguments) -> Reply:
     with desk.changing(desk.lesson(given.experience_id).project):
-        lesson = desk.named(given.actor).verdicts.mark(desk.lesson(given.experience_id), given.status, given.reason)
-    superseded = f" It supersedes {lesson.supersedes}." * bool(lesson.supersedes and lesson.status in SERVED)
-    return f"{lesson.id} is {lesson.status}.{superseded}", {"experience": views.experience(desk, lesson)}
+        lesson, verdicts = desk.lesson(given.experience_id), desk.named(given.actor).verdicts
+        keeps_both = given.keep_both and given.status == "validated"
+        lesson = (
+            verdicts.keep_both(lesson, given.reason)
+            if keeps_both
+            else verdicts.mark(lesson, given.status, given.reason)
+        )
+    is_served = lesson.status in SERVED
+    remarks = [
+        f"{lesson.id} is {lesson.status}.",
+        *[lesson.waits_for] * (lesson.status == "contested"),
+        *[f"It supersedes {lesson.supersedes}."] * bool(lesson.supersedes and is_served),
+        *[f"For all projects, run `learningctl memory move {lesson.id} global`."]
+        * (is_served and (lesson.kind, lesson.scope) == ("global_rule", "project")),
+    ]
+    return " ".join(remarks).rstrip(), {"experience": views.experience(desk, lesson)}
 
 
 def add_evidence(desk: Desk, given: EvidenceArguments) -> Reply:
@@ -120,7 +134,7 @@ def record_outcome(desk: Desk, given: OutcomeArguments) -> Reply:
                 given.comment,
             )
             is_new, doubt = reuse.record(
-                desk.store, use, given.idempotency_key, actor, proofs, confirmed=given.user_confirmed
+                desk.store, use, given.idempotency_key or f"{use.at}", actor, proofs, confirmed=given.user_confirmed
             )
             outcomes.append({"experience_id": subject, "recorded": is_new, "verified": not doubt, "note": doubt})
     lines = (

@@ -12,7 +12,6 @@ from weline_py.learning.skill_jobs import enqueue_skills
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool, project_named
 from weline_py.tools.memory.fields import Text
-from weline_py.tools.memory.reading import LessonArguments
 from weline_py.workspace import open_workspace
 
 
@@ -26,12 +25,16 @@ class JobArguments(InRepository):
     retry: bool = Field(False, description="Queue the dead jobs again.")
 
 
-def delete_lesson(desk: Desk, given: LessonArguments) -> Reply:
-    lesson = desk.lesson(given.experience_id)
-    with desk.changing(lesson.project):
-        deleting.delete_lesson(desk.store, lesson, desk.actor)
-    deleting.scrub(desk.store)
-    return f"Deleted {lesson.id}: {lesson.rule}", {"deleted": lesson.id}
+class ModelArguments(InRepository):
+    folder: str = Field("", description="A copy of the model, in place of a download.")
+
+
+def install_model(desk: Desk, given: ModelArguments) -> Reply:
+    from weline_py.skills import meaning
+
+    folder = meaning.install(desk.settings.data_dir, given.folder)
+    meaning.load(folder)
+    return f"Skills are now ranked by meaning too. To stop that, delete {folder}.", {"path": str(folder)}
 
 
 def delete_session(desk: Desk, given: DeleteArguments) -> Reply:
@@ -45,7 +48,7 @@ def delete_session(desk: Desk, given: DeleteArguments) -> Reply:
     for project in projects:
         with desk.changing(project):
             count += deleting.delete_session(desk.store, project, given.id, desk.named(given.actor).actor)
-    deleting.scrub(desk.store)
+        desk.scrub(project)
     return f"Deleted the session, and {count} lessons with it.", {"deleted": given.id, "experiences": count}
 
 
@@ -65,7 +68,7 @@ def delete_project(desk: Desk, given: DeleteArguments) -> Reply:
     _require_yes(given, "this project's events, evidence, lessons and generated skills")
     with desk.changing(project):
         count = deleting.delete_project(desk.store, project, desk.named(given.actor).actor)
-    deleting.scrub(desk.store)
+    desk.scrub(project)
     return f"Deleted the project's events, evidence and {count} lessons.", {"deleted": given.id, "experiences": count}
 
 
@@ -95,14 +98,6 @@ def _require_yes(given: DeleteArguments, what: str) -> None:
         raise WelineError("CONFIRMATION_REQUIRED", f"This deletes {what}, for good. Add --yes.")
 
 
-DELETE_LESSON = desk_tool(
-    "delete_lesson",
-    "Delete a lesson for good, from the skills too.",
-    LessonArguments,
-    delete_lesson,
-    effect="changes",
-    anywhere=True,
-)
 DELETE_SESSION = desk_tool(
     "delete_session",
     "Delete all that came from one session.",
@@ -123,3 +118,10 @@ SYNC_SKILLS = desk_tool(
     "sync_skills", "Write this work tree's generated skills now.", InRepository, sync_skills, effect="changes"
 )
 JOBS = desk_tool("jobs", "Show the worker's queue and its model calls.", JobArguments, show_jobs, anywhere=True)
+MODEL = desk_tool(
+    "install_model",
+    "Download a 24 MB sentence model, which finds skills by meaning.",
+    ModelArguments,
+    install_model,
+    anywhere=True,
+)

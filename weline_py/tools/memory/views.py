@@ -190,7 +190,7 @@ def evidence_line(one: Evidence) -> str:
     return one_line(f"{iso(one.at)[:16]} {one.agent}, {one.kind}{doubts}: {one.claim} [{one.id}]")
 
 
-def event_fields(desk: Desk, event: Event) -> dict[str, Any]:
+def event_fields(desk: Desk, event: Event, evidence_id: str | None = None) -> dict[str, Any]:
     return EventView(
         event_id=event.id,
         project_id=desk.project_id(),
@@ -203,5 +203,5 @@ def event_fields(desk: Desk, event: Event) -> dict[str, Any]:
         content_hash=digest(event.content),
         dedup_key=event.id.removeprefix("evt-"),
         trust={"class": event.trust, "score": _TRUST[event.trust]},
-        context=event.data | ({"outcome": event.outcome} if event.outcome else {}),
+        context=event.data | {"outcome": event.outcome or None, "evidence_id": evidence_id},
     ).model_dump()

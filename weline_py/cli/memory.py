@@ -1,0 +1,81 @@
+"""`learningctl memory`, `events`, `check` and `loop`."""
+
+import typer
+
+from weline_py.cli.generated import add_command
+from weline_py.cli.options import group
+from weline_py.tools.memory import activity, keeping, reading, reporting, reviewing, transferring
+
+_ACTIONS = {
+    "archive": "Keep a lesson for searches only.",
+    "restore": "Offer an archived lesson unasked again.",
+    "delete": "Delete a lesson for good, from the skills too.",
+}
+_VIEWS = {
+    "status": "Show the five stages, and the next actions.",
+    "cycle": "List the next actions in order. It does none of them.",
+    "log": "Count what happened on each active day.",
+    "history": "List the latest changes, with who made them and why.",
+}
+
+
+def add_to(app: typer.Typer) -> None:
+    memory = group(app, "memory", "Record, find and keep lessons.")
+    add_command(
+        memory,
+        "add",
+        keeping.RECORD,
+        "content",
+        about="Record a lesson. From you, it is validated.",
+        flags={"tags": "tag"},
+    )
+    add_command(
+        memory,
+        "revise",
+        keeping.RECORD,
+        "supersedes",
+        "content",
+        about="Replace a lesson, and keep its history.",
+        flags={"tags": "tag"},
+    )
+    add_command(memory, "search", reading.SEARCH, "query", flags={"tags": "tag", "types": "type", "statuses": "status"})
+    add_command(memory, "guidance", reading.GUIDANCE, "task")
+    add_command(memory, "explain", reading.EXPLAIN, "experience_id")
+    add_command(memory, "approve", transferring.APPROVE, "experience_ids")
+    confirmed = {"result": "success", "user_confirmed": True, "applied": True, "evidence_ids": []}
+    add_command(
+        memory,
+        "confirm",
+        reviewing.OUTCOME,
+        "experience_ids",
+        about="Confirm that a lesson or skill:NAME helped.",
+        fixed=confirmed,
+    )
+    for action, about in _ACTIONS.items():
+        add_command(
+            memory, action, keeping.MANAGE, "experience_id", about=about, fixed={"action": action, "scope": None}
+        )
+    add_command(
+        memory,
+        "move",
+        keeping.MANAGE,
+        "experience_id",
+        "scope",
+        about="Make a lesson global, or this project's.",
+        fixed={"action": "move"},
+    )
+    add_command(memory, "export", transferring.EXPORT)
+    add_command(memory, "import", transferring.IMPORT, "file")
+    events = group(app, "events", "What agents have done.")
+    add_command(
+        events,
+        "read",
+        activity.READ_EVENTS,
+        flags={"types": "type", "agents": "agent", "outcomes": "outcome", "session_id": "session"},
+    )
+    add_command(events, "record", activity.RECORD_EVENT, "type")
+    add_command(app, "check", activity.CHECK_ACTION, "command")
+    loop = group(app, "loop", "How learning goes. It advises, and never acts.")
+    for view, about in _VIEWS.items():
+        add_command(loop, view, reporting.REPORT, about=about, fixed={"view": view, "period": None})
+    add_command(loop, "report", reporting.REPORT, fixed={"view": "all"})

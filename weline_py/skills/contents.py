@@ -1,0 +1,34 @@
+"""The files of one skill, read once, so that what is scanned is what is installed."""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from weline_py.config.settings import SkillSettings
+from weline_py.errors import WelineError
+
+
+@dataclass(frozen=True)
+class File:
+    path: str  # From the skill's folder.
+    data: bytes = b""
+    is_executable: bool = False
+    is_plain: bool = True  # A link or a device is never read.
+
+
+def files_of(folder: Path, limits: SkillSettings) -> list[File]:
+    files, size = list[File](), 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        links = [name for name in folders if os.path.islink(f"{parent}/{name}")]
+        for path in (Path(parent, name) for name in sorted([*names, *links]) if name != ".git"):
+            status, name = path.lstat(), path.relative_to(folder).as_posix()
+            if (size := size + status.st_size) > limits.max_bytes or len(files) >= limits.max_files:
+                limit = f"{limits.max_files} files or {limits.max_bytes} bytes"
+                raise WelineError(
+                    "SKILL_TOO_LARGE", f"{folder} has over {limit}. Raise skills.max_files or skills.max_bytes."
+                )
+            is_plain = stat.S_ISREG(status.st_mode)
+            files.append(File(name, path.read_bytes() if is_plain else b"", bool(status.st_mode & 0o100), is_plain))
+    return files

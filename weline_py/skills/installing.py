@@ -1,0 +1,80 @@
+"""Copy a skill from a catalog into a host's folder, as one edit."""
+
+import hashlib
+import os
+import re
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from weline_py.config import Settings
+from weline_py.editing.generated import GeneratedFiles, Rewrite
+from weline_py.errors import WelineError
+from weline_py.learning.records import Actor
+from weline_py.learning.store import Store
+from weline_py.skills.contents import File, files_of
+from weline_py.skills.library import Skill, forget_stamps
+from weline_py.skills.scanning import Scan, scan
+from weline_py.storage import private_folder
+from weline_py.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Installed:
+    folder: Path
+    scan: Scan
+    edit_id: str  # Empty when it was there already.
+    backup: Path | None
+
+
+def install(
+    store: Store, settings: Settings, actor: Actor, skill: Skill, workspace: Workspace, shelf: str, *, force: bool
+) -> Installed:
+    """`shelf` is the folder for skills, from the root of `workspace`."""
+    if not re.fullmatch(r"\w[\w .-]*\w|\w", skill.name):
+        raise WelineError("SKILL_REFUSED", f"The name {skill.name!r} cannot be a folder's. Correct it in the catalog.")
+    files = files_of(Path(skill.path).parent, settings.skills)
+    if (verdict := scan(files)).risk == "high" and not (force and actor.is_person):
+        advice = f"Only the user can force it, with `learningctl skills install {skill.name} --force`."
+        raise WelineError("SKILL_REFUSED", "\n".join([f"{skill.name} is of high risk. {advice}", *verdict.lines(8)]))
+    files, place = [file for file in files if file.is_plain], f"{shelf}/{skill.name}".lstrip("/")
+    if not any(file.path == "SKILL.md" for file in files):
+        raise WelineError(
+            "SKILL_REFUSED", f"The SKILL.md of {skill.name} is a link. Install the skill that it leads to."
+        )
+    workspace.root.mkdir(parents=True, exist_ok=True)
+    (writer := GeneratedFiles(workspace, settings)).settle()
+    folder, key = workspace.root / place, os.fsencode(workspace.root / place)
+    earlier = files_of(folder, settings.skills)
+    if folder.is_symlink() or not all(file.is_plain for file in earlier):
+        raise WelineError("SKILL_REFUSED", f"{folder} is or holds a link. Move it away, and try again.")
+    old, new = ({file.path: file for file in side} for side in (earlier, files))
+    rewrites = [
+        Rewrite(
+            f"{place}/{path}",
+            old[path].data if path in old else None,
+            new[path].data if path in new else None,
+            path in new and new[path].is_executable,
+        )
+        for path in old | new
+    ]
+    if not (changes := [rewrite for rewrite in rewrites if rewrite.before != rewrite.after]):
+        return Installed(folder, verdict, "", None)
+    if (
+        earlier
+        and not actor.is_person
+        and store.value("SELECT digest FROM installs WHERE folder = ?", key) != _digest(earlier)
+    ):
+        raise WelineError("SKILL_REFUSED", f"{folder} was written or changed by hand. Only the user can replace it.")
+    backup = private_folder(settings.data_dir / "skill-backups") / f"{time.time_ns()}-{skill.name}" if earlier else None
+    if backup:
+        shutil.copytree(folder, backup)
+    edit_id = writer.write(changes, f"Install the skill {skill.name}")
+    store.run("REPLACE INTO installs VALUES (?, ?)", key, _digest(files))
+    forget_stamps(settings.data_dir)
+    return Installed(folder, verdict, edit_id, backup)
+
+
+def _digest(files: list[File]) -> str:
+    return hashlib.sha256(repr([(file.path, file.data) for file in files]).encode()).hexdigest()

@@ -1,0 +1,172 @@
+"""`search_skills`, `scan_skill` and `install_skill`, and the catalogs that they draw on."""
+
+import os
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from weline_py.errors import WelineError
+from weline_py.skills import catalogs
+from weline_py.skills.catalogs import catalogs_of
+from weline_py.skills.contents import files_of
+from weline_py.skills.installing import install
+from weline_py.skills.library import Library, Skill, open_library
+from weline_py.skills.recommending import not_installed
+from weline_py.skills.scanning import scan
+from weline_py.skills.shelves import HOST_FOLDERS, user_folder
+from weline_py.tools.arguments import InRepository
+from weline_py.tools.memory.desk import Desk, Reply, desk_tool
+from weline_py.tools.offers import skill_fields
+from weline_py.tools.permissions import require_write
+from weline_py.workspace import Workspace, open_workspace
+
+_NO_CATALOG = "There is no catalog. The user can add one with `learningctl skills catalog add FOLDER-OR-URL`."
+
+
+class SearchArguments(InRepository):
+    query: str = Field(min_length=1, max_length=20_000, description="What the skill should help with.")
+    limit: int = Field(8, ge=1, le=20, description="1 to 20. Default 8.")
+
+
+class NamedSkill(InRepository):
+    name: str = Field(min_length=1, max_length=4000, description="The skill's name.")
+    catalog: str = Field("", description="Which catalog's, if several have it.")
+
+
+class InstallArguments(NamedSkill):
+    host: Literal["codex", "claude", "cursor"] = Field(description="Whose folder it goes to.")
+    scope: Literal["project", "user"] = Field("project", description="Default: project.")
+    force: bool = Field(False, description="Install it despite a high risk. Counts only from the CLI.")
+
+
+class CatalogArguments(InRepository):
+    name: str = Field("", description="The catalog's name.")
+
+
+class AddArguments(CatalogArguments):
+    location: str = Field(min_length=1, description="A folder, or a git URL.")
+
+
+def search_skills(desk: Desk, given: SearchArguments) -> Reply:
+    with desk.library(*(catalog.shelf for catalog in catalogs_of(desk.store))) as library:
+        found = not_installed(desk.store, library, given.query, given.limit)
+    lines = [f"{skill.summary} (catalog {skill.source})" for skill in found]
+    nothing = "No catalog has a skill for that which is not installed." if catalogs_of(desk.store) else _NO_CATALOG
+    return "\n".join(lines) or nothing, {"skills": [skill_fields(skill, desk.root) for skill in found]}
+
+
+def scan_skill(desk: Desk, given: NamedSkill) -> Reply:
+    if desk.actor.is_person and os.path.isfile(f"{given.name}/SKILL.md"):
+        folders = [Path(given.name)]
+    else:
+        with _offered(desk, given.catalog) as offered, desk.library() as installed:
+            found = [*([] if given.catalog else installed.named(given.name)), *offered.named(given.name)]
+        folders = [Path(skill.path).parent for skill in found or [desk.skill(given.name)]]
+    verdict = scan(files_of(folders[0], desk.settings.skills))
+    lines = [f"{folders[0]}: {verdict.risk} risk. This is a heuristic, and no proof either way.", *verdict.lines()]
+    return "\n".join(lines), {
+        "path": str(folders[0]),
+        "risk": verdict.risk,
+        "findings": list(map(asdict, verdict.alarms)),
+    }
+
+
+def install_skill(desk: Desk, given: InstallArguments) -> Reply:
+    skill = _from_a_catalog(desk, given)
+    if given.scope == "user":
+        workspace, shelf = Workspace.of_folder(Path(user_folder(given.host)).resolve()), ""
+    else:
+        workspace, shelf = open_workspace(desk.root or "."), HOST_FOLDERS[given.host]
+    require_write(desk.caller, [workspace.root / shelf])
+    done = install(desk.store, desk.settings, desk.actor, skill, workspace, shelf, force=given.force)
+    desk.store.audit(
+        desk.project, desk.actor.name, "installed", skill.id, f"From {skill.source}; {done.scan.risk} risk."
+    )
+    lines = [
+        f"{'Installed' if done.edit_id else 'Already installed'}: {done.folder}. Its risk is {done.scan.risk}.",
+        *done.scan.lines(8),
+        *[f"What was there is in {done.backup}."] * bool(done.backup),
+    ]
+    fields = {"path": str(done.folder), "risk": done.scan.risk, "edit_id": done.edit_id or None}
+    return "\n".join(lines), fields | {"backup": done.backup and str(done.backup)}
+
+
+def add_catalog(desk: Desk, given: AddArguments) -> Reply:
+    return list_catalogs(desk, CatalogArguments(name=catalogs.add(desk.store, given.location, given.name).name))
+
+
+def list_catalogs(desk: Desk, given: CatalogArguments) -> Reply:
+    listed = []
+    for catalog in catalogs_of(desk.store, given.name):
+        with _offered(desk, catalog.name) as library:
+            listed.append(
+                {"name": catalog.name, "location": catalog.url or catalog.folder, "skills": len(library.all())}
+            )
+    lines = (f"{one['name']}: {one['skills']} skills, from {one['location']}" for one in listed)
+    return "\n".join(lines) or _NO_CATALOG, {"catalogs": listed}
+
+
+def update_catalogs(desk: Desk, given: CatalogArguments) -> Reply:
+    for catalog in catalogs_of(desk.store, given.name):
+        catalogs.update(desk.store, catalog)
+    return list_catalogs(desk, given)
+
+
+def remove_catalog(desk: Desk, given: CatalogArguments) -> Reply:
+    if not given.name:
+        raise WelineError("VALIDATION_FAILED", "Name the catalog. `learningctl skills catalog list` has the names.")
+    catalogs.remove(desk.store, catalogs_of(desk.store, given.name)[0])
+    return f"Removed {given.name}. The skills that were installed from it stay.", {"removed": given.name}
+
+
+def _offered(desk: Desk, name: str = "") -> AbstractContextManager[Library]:
+    return open_library(desk.settings.data_dir, [catalog.shelf for catalog in catalogs_of(desk.store, name)])
+
+
+def _from_a_catalog(desk: Desk, given: NamedSkill) -> Skill:
+    with _offered(desk, given.catalog) as offered:
+        found = offered.named(given.name.removeprefix("skill:"))
+    if not found:
+        raise WelineError(
+            "SKILL_NOT_FOUND", f"No catalog has a skill {given.name[:80]!r}. Search for it, to get its name."
+        )
+    if len(sources := dict.fromkeys(skill.source for skill in found)) > 1:
+        raise WelineError("CONFLICT", f"Several catalogs have {given.name}. Name one of them: {', '.join(sources)}.")
+    return found[0]
+
+
+SEARCH = desk_tool(
+    "search_skills",
+    "Search the user's catalogs for skills that are not installed.",
+    SearchArguments,
+    search_skills,
+    anywhere=True,
+)
+SCAN = desk_tool(
+    "scan_skill",
+    "Rate a skill's text and scripts low, medium or high risk, with the lines. It is a heuristic.",
+    NamedSkill,
+    scan_skill,
+    anywhere=True,
+)
+INSTALL = desk_tool(
+    "install_skill",
+    "Install a skill from a catalog, unless its risk is high.",
+    InstallArguments,
+    install_skill,
+    effect="changes",
+    anywhere=True,
+)
+ADD = desk_tool("add_catalog", "Add a folder or a git repository of skills.", AddArguments, add_catalog, anywhere=True)
+LIST = desk_tool("list_catalogs", "List the catalogs.", CatalogArguments, list_catalogs, anywhere=True)
+UPDATE = desk_tool(
+    "update_catalogs",
+    "Fetch the newest skills of one catalog, or of all.",
+    CatalogArguments,
+    update_catalogs,
+    anywhere=True,
+)
+REMOVE = desk_tool("remove_catalog", "Forget a catalog.", CatalogArguments, remove_catalog, anywhere=True)

@@ -1,0 +1,162 @@
+"""`resolve_skill`, `get_skill` and `skill_trial`: the skills that are installed, and the strategies on trial."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from weline_py.errors import WelineError
+from weline_py.learning.finding.drafts import code_span
+from weline_py.learning.strategies import ACTIVE_AT, Strategies, Strategy
+from weline_py.regions import guard_of
+from weline_py.skills.card import text_of
+from weline_py.skills.library import Skill
+from weline_py.skills.recommending import MOST, recommend
+from weline_py.tools.arguments import InRepository, ListOf
+from weline_py.tools.memory.desk import Desk, Reply, desk_tool
+from weline_py.tools.memory.fields import Text
+from weline_py.tools.memory.reading import LessonArguments
+from weline_py.tools.offers import skill_fields
+
+_SHORTEST_HASH = 12
+
+
+class ResolveArguments(InRepository):
+    task: str = Field(min_length=1, max_length=200_000, description="What you are about to do, in English or Chinese.")
+    path: str = Field("", max_length=4000, description="A file that it concerns.")
+    module: str = Field("", max_length=500, description="A module that it concerns.")
+    limit: int = Field(MOST, ge=1, le=20, description="It gives four at most.")
+    include_content: bool = Field(False, description="Add the text of the first.")
+
+
+class SkillArguments(InRepository):
+    skill_id: str = Field("", max_length=200, description="Its name.")
+    path: str = Field("", max_length=4000, description="Or its SKILL.md.")
+    expected_hash: str = Field("", description="Refuse unless the file has this hash.")
+
+
+class TrialArguments(InRepository):
+    action: Literal["list", "begin", "complete"] = Field(description="Begin, run what it says in this turn, complete.")
+    experience_id: str = Field("", description="For begin: the strategy.")
+    trial_id: str = Field("", description="For complete.")
+
+
+class ContractArguments(LessonArguments):
+    commands: ListOf[Text] = Field([], max_length=20, description="In order. Default: those that were seen.")
+    check: Text = Field(min_length=1, description="Another command, which passes only if they worked.")
+
+
+def resolve_skill(desk: Desk, given: ResolveArguments) -> Reply:
+    with desk.library() as library:
+        task = " ".join([given.task, given.module, given.path])
+        chosen = recommend(desk.store, desk.project, library, task, given.limit)
+    desk.note_served([one.skill.id for one in chosen])
+    lines = [
+        f"{one.skill.line(desk.root)}\n  {'; '.join([*one.reasons, *['EXPLORING: not tried here yet'] * one.explores])}"
+        for one in chosen
+    ]
+    listed = [
+        skill_fields(one.skill, desk.root)
+        | {"score": round(one.score, 3), "reasons": list(one.reasons), "exploration": one.explores}
+        for one in chosen
+    ]
+    if chosen and given.include_content:
+        listed[0]["content"] = content = text_of(chosen[0].skill.path)
+        lines += ["", content]
+    return "\n".join(lines) or "No installed skill fits this task.", {"skills": listed}
+
+
+def get_skill(desk: Desk, given: SkillArguments) -> Reply:
+    skill = desk.skill(given.skill_id) if given.skill_id else _at(desk, given.path)
+    sha256, wanted = guard_of(Path(skill.path).read_bytes()), given.expected_hash.lower().removeprefix("sha256:")
+    if wanted and not (len(wanted) >= _SHORTEST_HASH and sha256.startswith(wanted)):
+        raise WelineError(
+            "SKILL_NOT_FOUND_OR_STALE", f"{skill.name} has the hash {sha256}. Ask again without the expected hash."
+        )
+    desk.note_served([skill.id])
+    content = text_of(skill.path)
+    return f"## {skill.place(desk.root)}\n{content}", skill_fields(skill, desk.root) | {
+        "content": content,
+        "hash": f"sha256:{sha256}",
+    }
+
+
+def skill_trial(desk: Desk, given: TrialArguments) -> Reply:
+    strategies = Strategies(desk.store, desk.settings, desk.project, desk.actor)
+    if given.action == "list":
+        found = strategies.all()
+        text = (
+            "\n".join(map(_line, found))
+            or "There is no strategy. One appears when a failure is fixed twice by the same commands."
+        )
+        return text, {"strategies": list(map(_fields, found))}
+    with desk.changing():
+        if given.action == "complete":
+            result, strategy = strategies.complete(given.trial_id)
+            return f"A verified {result}.\n{_line(strategy)}", {"result": result, "strategy": _fields(strategy)}
+        trial_id, strategy = strategies.begin(given.experience_id), strategies.find(given.experience_id)
+    order = ", then ".join(map(code_span, [*strategy.commands, strategy.check]))
+    return f"Run {order}, each by itself. Then complete {trial_id}, in this turn.", {
+        "trial_id": trial_id,
+        "strategy": _fields(strategy),
+    }
+
+
+def set_contract(desk: Desk, given: ContractArguments) -> Reply:
+    with desk.changing():
+        strategies = Strategies(desk.store, desk.settings, desk.project, desk.actor)
+        strategy = strategies.set_contract(given.experience_id, given.commands, given.check)
+    return _line(strategy), {"strategy": _fields(strategy)}
+
+
+def _at(desk: Desk, path: str) -> Skill:
+    with desk.library() as library:
+        wanted = os.path.normpath(os.path.join(desk.root, os.path.expanduser(path)))
+        found = [skill for skill in library.all() if wanted in (skill.path, os.path.dirname(skill.path))]
+    if not found:
+        raise WelineError(
+            "SKILL_NOT_FOUND", "Give skill_id, or the path of an installed skill. resolve_skill has both."
+        )
+    return found[0]
+
+
+def _line(one: Strategy) -> str:
+    state = (
+        f"{one.stage}, {one.successes} of {ACTIVE_AT} successes" if one.check else "it needs a contract from the user"
+    )
+    return f"- {one.lesson.rule} [{one.lesson.id}] ({state})"
+
+
+def _fields(one: Strategy) -> dict[str, Any]:
+    contract = {"commands": list(one.commands), "check": one.check or None}
+    return {
+        "experience_id": one.lesson.id,
+        "rule": one.lesson.rule,
+        "stage": one.stage,
+        "successes": one.successes,
+        **contract,
+    }
+
+
+RESOLVE = desk_tool(
+    "resolve_skill",
+    "Up to four installed skills for a task, of the project's and the user's, with reasons.",
+    ResolveArguments,
+    resolve_skill,
+)
+GET = desk_tool("get_skill", "The text of an installed skill.", SkillArguments, get_skill)
+TRIAL = desk_tool(
+    "skill_trial",
+    "Try a strategy of several steps under the user's contract. Only what the hooks see in this turn counts.",
+    TrialArguments,
+    skill_trial,
+    effect="changes",
+)
+CONTRACT = desk_tool(
+    "set_contract",
+    "Give a strategy its commands and an independent check.",
+    ContractArguments,
+    set_contract,
+    effect="changes",
+)
