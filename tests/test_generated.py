@@ -9,6 +9,7 @@ import typer.main
 from tests.support import CHECKOUT
 from weline_py.cli.app import app
 from weline_py.editing import plan_schema_document
+from weline_py.knowledge.proposals import DocSync
 from weline_py.learning import transfer
 from weline_py.learning.providers import shapes
 from weline_py.tools.memory import views
@@ -80,6 +81,7 @@ SCHEMAS = {
     "event.v1": views.EventView.model_json_schema,
     "experience.v1": views.Experience.model_json_schema,
     "proposal.v1": views.Proposal.model_json_schema,
+    "doc-sync.v1": DocSync.model_json_schema,
     "memory-export.v1": transfer.Export.model_json_schema,
     "session-learning.v1": shapes.SessionLearning.model_json_schema,
     "learning-skills.v1": shapes.LearningSkills.model_json_schema,

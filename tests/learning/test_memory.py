@@ -188,3 +188,34 @@ def test_the_report_names_duplicate_and_weak_lessons(session, repo):
     report = call(repo, "learning_report")
     assert (report["duplicates"], [one["experience_id"] for one in report["weak"]]) == ([ids], ids[:1])
     assert query("SELECT DISTINCT status FROM lessons") == [("validated",)]
+
+
+def test_an_agent_cannot_end_a_persons_lesson_or_reach_into_another_project(session, repo, tmp_path):
+    session.teach(PNPM)
+    shared, own = stored()[0].id, add(repo, "Prices are in cents.")
+    as_person(repo.root, "memory", "move", shared, "global")
+    other = Repo.create(tmp_path / "other")
+    with pytest.raises(WelineError, match="Only a person"):
+        call(other, "record_experience", content="Use yarn.", supersedes=shared, scope="project")
+    with pytest.raises(WelineError, match="Only a person"):
+        call(repo, "mark_experience", experience_id=own, status="deprecated", reason="Old.")
+    assert as_person(other.root, "memory", "export")["experiences"][0]["evidence"] == []
+    as_person(other.root, "memory", "move", shared, "project")
+    assert call(other, "explain_experience", experience_id=shared)["evidence"] == []
+
+
+def test_of_two_revisions_the_later_supersedes_the_earlier_and_keeps_the_examples(session, repo):
+    examples = ["--positive-example", "make cache", "--negative-example", "docker system prune -af"]
+    first = add(repo, "The cache is Redis.", "--type", "workflow", *examples)
+    for text in ("The cache is Memcached.", "The cache is Valkey."):
+        call(repo, "record_experience", content=text, supersedes=first)
+    as_person(repo.root, "memory", "approve", *(lesson.id for lesson in stored()[1:]))
+    assert [lesson.status for lesson in stored()] == ["deprecated", "deprecated", "validated"]
+    assert "Valkey" in call(repo, "check_action", command="docker system prune -af --volumes")["text"]
+
+
+def test_a_command_that_a_lesson_names_is_advised_against(session, repo):
+    add(repo, "Never run ./scripts/reset_db.sh, it wipes staging.")
+    add(repo, "Never git push --force.")
+    commands = ("./scripts/reset_db.sh", "bash scripts/reset_db.sh", "git push -f", "git push")
+    assert [call(repo, "check_action", command=one)["level"] for one in commands] == ["actionable"] * 3 + ["none"]

@@ -97,8 +97,9 @@ def test_a_forged_success_earns_nothing(served, repo):
     call(repo, "record_event", served.caller, type="task_outcome", outcome="success")
     assert query("SELECT count(*) FROM evidence WHERE kind != 'user_intent'") == [(0,)]
     assert not claim(repo, served, user_confirmed=True, actor="user")
+    assert not any(claim(repo, served, proof_of(repo, served, one)) for one in ("touch test", "make -n"))
     assert not claim(repo, served, proof_of(repo, served, exit_code=1))
-    assert not claim(repo, served, proof_of(repo, served, "mkdir x"))
+    assert not claim(repo, served, proof_of(repo, served, "make build"))
     with pytest.raises(WelineError, match="no evidence"):
         claim(repo, served, "ev-0123456789abcdef")
     assert credits() == 0

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.sessions import Session, as_person, call, stored
+from tests.sessions import Session, as_person, call, query, stored
+from tests.support import Repo
 from weline_py import WelineError
 
 STEPS, CHECK = ["make clean", "make generate"], "make test"
@@ -67,6 +68,8 @@ def test_only_a_contract_with_an_independent_check_opens_trials(strategy, sessio
         lambda session, repo: session.run(STEPS[0]).run(STEPS[1], 1).run(CHECK),
         lambda session, repo: session.run(STEPS[0]).run(STEPS[1]).run(f"{CHECK} | tail"),
         lambda session, repo: session.run(STEPS[0]).run(STEPS[1]).edit("Makefile").run(CHECK),
+        lambda session, repo: session.run(STEPS[0]).run(STEPS[1]).run("ruff check --fix .").run(CHECK),
+        lambda session, repo: [session.run(one, folder="other") for one in (*STEPS, CHECK)],
         lambda session, repo: Session(repo.root).run(STEPS[0]).run(STEPS[1]).run(CHECK),
         lambda session, repo: [session.run(one, call_id=one) for one in (*STEPS, CHECK)],
         lambda session, repo: [
@@ -74,7 +77,7 @@ def test_only_a_contract_with_an_independent_check_opens_trials(strategy, sessio
             for one in (*STEPS, CHECK)
         ],
     ],
-    ids=["out of order", "failed", "hidden", "edited", "another session", "replayed", "claimed"],
+    ids=["out of order", "failed", "hidden", "edited", "fixed", "elsewhere", "another session", "replayed", "claimed"],
 )
 def test_what_the_hooks_did_not_see_in_the_turn_earns_nothing(strategy, session, repo, act):
     contract(repo, strategy)
@@ -96,3 +99,19 @@ def test_a_trial_counts_once_and_only_in_its_turn(strategy, session, repo):
         with pytest.raises(WelineError, match="TRIAL_REFUSED"):
             complete(repo, session, one)
     assert call(repo, "skill_trial", action="list")["strategies"][0]["successes"] == 1
+
+
+def test_a_regression_counts_although_its_trial_is_never_completed(strategy, session, repo):
+    contract(repo, strategy)
+    trial(repo, session, strategy)
+    begin(repo, session, strategy)
+    session.run(STEPS[0]).run(STEPS[1]).run(CHECK, 1).stop()
+    assert query("SELECT stage, successes FROM strategies") == [("demoted", 0)]
+
+
+def test_an_imported_strategy_still_needs_trials(strategy, repo, tmp_path):
+    as_person(repo.root, "memory", "export", "--output", tmp_path / "out.json")
+    other, command = Repo.create(tmp_path / "other"), ["memory", "import", tmp_path / "out.json"]
+    as_person(other.root, *command, "--confirm", as_person(other.root, *command)["preview_id"])
+    assert as_person(other.root, "memory", "approve", "--imported")["statuses"] == {}
+    assert call(other, "skill_trial", action="list")["strategies"][0]["commands"] == STEPS

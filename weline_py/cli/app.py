@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli import edits, indexes, intelligence, learning, memory, reading, scheduler, setup, skills
+from weline_py.cli import documents, edits, indexes, intelligence, learning, memory, reading, scheduler, setup, skills
 from weline_py.cli.options import Config, DataDir
 from weline_py.version import VERSION
 
@@ -22,6 +22,7 @@ app.command()(edits.rollback)
 learning.add_to(app)
 memory.add_to(app)
 skills.add_to(app)
+documents.add_to(app)
 app.command()(scheduler.scheduler)
 app.command()(intelligence.intelligence)
 app.command("intel", hidden=True)(intelligence.intelligence)

@@ -37,7 +37,7 @@ def call_tool(chosen: str | Tool[Any], arguments: Callable[[], Mapping[str, obje
 
 def run(
     work: Callable[[Toolbox, Caller], Answer], *, as_json: bool, load: Callable[[], Settings] = load_settings
-) -> None:
+) -> Answer:
     try:
         with closing(Toolbox(load())) as toolbox, _progress_bar() as progress:
             answer = work(toolbox, Caller(patient=True, agent="user", is_person=True, progress=progress))
@@ -48,6 +48,7 @@ def run(
     show(text, sys.stderr if answer.is_error else sys.stdout)
     if answer.is_error:
         raise typer.Exit(1)
+    return answer
 
 
 def show(text: str, stream: TextIO) -> None:

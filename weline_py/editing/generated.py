@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from weline_py.config import Settings
 from weline_py.editing.changes import Change, Version
+from weline_py.editing.diffs import unified_diff
 from weline_py.editing.failures import RefusalError
 from weline_py.editing.snapshot import Snapshot
 from weline_py.editing.transactions.entry import Entry, new_edit_id
@@ -67,6 +68,13 @@ class GeneratedFiles:
             changes = [_change(snapshot, rewrite) for rewrite in sorted(rewrites, key=lambda rewrite: rewrite.path)]
             entry = Entry(new_edit_id(guard_of(repr(rewrites).encode())), task=task)
             return self._transactions.commit(entry, changes, checked=False).edit_id
+
+
+def diff_of(rewrites: Sequence[Rewrite]) -> str:
+    def version(data: bytes | None) -> Version | None:
+        return None if data is None else Version(data)
+
+    return unified_diff([Change(one.path, version(one.before), version(one.after)) for one in rewrites])
 
 
 def _change(snapshot: Snapshot, rewrite: Rewrite) -> Change:

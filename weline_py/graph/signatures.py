@@ -11,7 +11,7 @@ _TYPE_VARIABLE = re.compile(r"(?:[A-Z]\d?|T[A-Z][a-z]\w*)\W*")
 
 def arity(definition: Definition) -> int:
     """The number of a function's parameters, as far as its signature goes."""
-    return len(_parameters(definition))
+    return len(parameters_of(definition))
 
 
 def has_modifier(definition: Definition, modifier: str) -> bool:
@@ -20,15 +20,19 @@ def has_modifier(definition: Definition, modifier: str) -> bool:
 
 def same_parameters(base: Definition, heir: Definition) -> bool:
     """By the spelling of their types. A type variable of the base stands for any type."""
-    ours, theirs = ([_type_of(parameter) for parameter in _parameters(function)] for function in (base, heir))
+    ours, theirs = ([_type_of(parameter) for parameter in parameters_of(function)] for function in (base, heir))
     return len(ours) == len(theirs) and all(
         one == other or _TYPE_VARIABLE.fullmatch(one) for one, other in zip(ours, theirs, strict=True)
     )
 
 
-def _parameters(definition: Definition) -> list[str]:
+def parameters_of(definition: Definition) -> list[str]:
     symbol = definition.symbol
-    written = symbol.signature.partition(f"{symbol.name}(")[2] or symbol.signature.partition("(")[2]
+    return split_list(symbol.signature.partition(f"{symbol.name}(")[2] or symbol.signature.partition("(")[2])
+
+
+def split_list(written: str) -> list[str]:
+    """At the commas outside brackets, up to a bracket that was not opened."""
     depth, parameters = 0, [""]
     for character in _ARROWS.sub("", written):
         depth += (character in "(<[{") - (character in ")>]}")

@@ -10,6 +10,7 @@ from weline_py.learning.store import Store
 from weline_py.words.keywords import concepts
 
 _MOST = 3
+_SHORTHANDS = {"i": "install", "-f": "--force"}
 
 
 def lessons_against(store: Store, project: str, text: str, folder: str = "") -> list[Lesson]:
@@ -20,11 +21,22 @@ def lessons_against(store: Store, project: str, text: str, folder: str = "") -> 
     fixes = lessons.where(store, f"program = ? AND {wanted.sql()} LIMIT 100", command.main.program)
     found = [lesson for lesson in fixes if _repeats(essence(text), folder, lesson)]
     # Without paths and quotations: `pytest tests/test_mock.py` mocks nothing.
-    words = concepts(" ".join(word for step in command.work for word in step.words if word.replace("-", "").isalnum()))
-    for hit in with_terms(store, sorted(words), wanted, 20):
-        stance = Stance.of(hit.lesson.rule)
-        if not hit.lesson.program and stance.con and stance.con <= words and not (stance.pro and stance.pro <= words):
-            found.append(hit.lesson)
+    plain = [
+        _SHORTHANDS.get(word, word) for step in command.work for word in step.words if word.replace("-", "").isalnum()
+    ]
+    words, whole = concepts(" ".join(plain)), f"{' '.join(essence(text))} "
+    for lesson in (hit.lesson for hit in with_terms(store, sorted(words | concepts(text)), wanted, 20)):
+        stance, example = Stance.of(lesson.rule), " ".join(essence(lesson.negative_example))
+        is_banned = stance.con and stance.con <= words and not (stance.pro and stance.pro <= words)
+        named = {word.strip("`.").lstrip("/") for clause in stance.unwanted for word in clause.split() if "/" in word}
+        is_named = any(word.lstrip("./") in named for step in command.work for word in step.words[:2])
+        is_example = (
+            " " in example
+            and whole.startswith(f"{example} ")
+            and not whole.startswith(" ".join(essence(lesson.positive_example)) + " ")
+        )
+        if not lesson.program and (is_banned or is_named or is_example):
+            found.append(lesson)
     return found[:_MOST]
 
 

@@ -37,9 +37,10 @@ def analyse(store: Store, settings: Settings, job: Job) -> str:
     known = _known(root, settings, [draft.lesson for draft in drafts])
     admission = Admission(store, settings.analysis.automatic_learning, WORKER)
     with jobs.finishing(store, job, note), republishing(store, job.project, root, may_write=not session["read_only"]):
+        (strategies := Strategies(store, settings, job.project, WORKER)).settle_abandoned()
         for finding in findings:
             evidence.add(store, finding.evidence)
-            Strategies(store, settings, job.project, WORKER).notice(finding.evidence)
+            strategies.notice(finding.evidence)
         for draft in drafts:
             agent = evidence.require(store, job.project, draft.evidence_ids[0]).agent
             lesson = replace(draft.lesson, project=job.project, agent=agent, known_in=known.get(draft.lesson.rule, ""))

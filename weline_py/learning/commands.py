@@ -21,6 +21,10 @@ _READERS = _set(
 _GIT_READERS = _set("status diff log show blame grep ls-files ls-tree rev-parse describe shortlog cat-file")
 _WRAPPERS = _set("env time timeout nice command exec npx bunx uvx xvfb-run sudo")
 _RUNNERS = _set("uv poetry pipenv pdm hatch rye pixi conda bundle pnpm yarn npm composer")
+_TASK_RUNNERS = _set(
+    "npm make just task go cargo dotnet mvn gradle composer python php node deno sh bash swift mix rake rails bazel nx "
+    "turbo vite next ng flutter dart sbt zig docker"
+)
 _FAMILIES = {"pnpm": "npm", "yarn": "npm", "bun": "npm", "mvnw": "mvn", "gradlew": "gradle", "gmake": "make"}
 _PURPOSES = {
     "test": _set("test tests pytest unittest jest vitest mocha phpunit pest rspec tox nox ctest nextest playwright"),
@@ -61,12 +65,14 @@ class Step:
     @property
     def purpose(self) -> str:
         """test, lint, build, or "" for any other."""
-        if self.only_reads or _NO_REAL_RUN.intersection(self.arguments) or self.program in ("git", "rm", "mkdir", "cp"):
+        if self.only_reads or _NO_REAL_RUN.intersection(self.arguments):
             return ""
         operands = [word for word in self.arguments if not word.startswith("-")]
         if operands[:1] and operands[0] in ("install", "add", "i", "remove", "uninstall", "show", "clean"):
             return ""
-        names = [self.program, *(word for word in operands[:2] if "/" not in word)]
+        if self.program in ("make", "just") and {"-n", "--just-print", "-t", "-i"}.intersection(self.arguments):
+            return ""
+        names = [self.program, *(os.path.basename(word) for word in operands[:2] if self.program in _TASK_RUNNERS)]
         parts = {part for name in names for part in (name, *name.replace(":", "_").replace(".", "_").split("_"))}
         return next((purpose for purpose, words in _PURPOSES.items() if parts & words), "")
 

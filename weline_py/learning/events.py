@@ -11,10 +11,11 @@ from typing import Any
 from weline_py import mailbox
 from weline_py.learning import evidence, reuse
 from weline_py.learning.commands import Command
-from weline_py.learning.finding.drafts import RESULT_KINDS, code_span
+from weline_py.learning.finding.drafts import RESULT_KINDS
 from weline_py.learning.inbox import inbox_of
 from weline_py.learning.records import HOUR, Actor, Event, Evidence
 from weline_py.learning.store import Store
+from weline_py.words.markdown import code_span
 
 HOOKED = ("user", "host")
 _BATCH = 500

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 from weline_py.errors import WelineError
-from weline_py.learning.records import Actor, Lesson
+from weline_py.learning.records import SKILL_KINDS, Actor, Lesson
 from weline_py.learning.store import Store
 from weline_py.learning.topics import topics_of
 from weline_py.words.keywords import keywords, vocabulary_version
@@ -50,7 +50,12 @@ def put(store: Store, revision: Revision) -> None:
 def index_words(store: Store, lesson: Lesson) -> None:
     number = store.value("SELECT n FROM lessons WHERE id = ?", lesson.id)
     parts = [lesson.rule, lesson.title, lesson.trigger, lesson.problem, lesson.surface, *lesson.tags, *lesson.paths]
-    text = " ".join(filter(None, [*parts, *lesson.languages]))
+    text = " ".join(
+        filter(
+            None,
+            [*parts, *lesson.languages, lesson.negative_example * (lesson.kind in SKILL_KINDS and not lesson.program)],
+        )
+    )
     terms = keywords(text)
     store.run("REPLACE INTO lesson_words (rowid, terms) VALUES (?, ?)", number, " ".join([*terms, *topics_of(terms)]))
     store.run("REPLACE INTO lesson_text (rowid, text) VALUES (?, ?)", number, text)

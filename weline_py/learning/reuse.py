@@ -7,7 +7,7 @@ from typing import Literal
 from weline_py.learning import evidence, lessons
 from weline_py.learning.commands import essence
 from weline_py.learning.inbox import digest
-from weline_py.learning.records import HOUR, Actor, Event, Evidence
+from weline_py.learning.records import HOUR, Actor, Event, Evidence, day_of
 from weline_py.learning.store import Store
 
 Result = Literal[
@@ -70,8 +70,8 @@ def record(
             AND stage = 'verified' AND session = claim.session AND turn = claim.turn)
             ORDER BY at DESC LIMIT 1"""
         claim = store.row(sql, use.subject, use.project, use.session)
-        _verify(store, replace(use, **dict(claim)) if claim else replace(use, turn=key))
-        return True, ""
+        is_new = _verify(store, replace(use, **dict(claim)) if claim else replace(use, turn=day_of(use.at)))
+        return True, "" if is_new else "No new reuse is claimed, and you have confirmed it today already."
     reasons = ["It cites no evidence, and only the person at the CLI can confirm it."]
     for proof in proofs:
         is_ours = actor.is_person or (proof.session, proof.turn) == (actor.session, actor.turn)
@@ -91,6 +91,10 @@ def why_unproven(store: Store, subject: str, proof: Evidence) -> str:
         and (proof.kind != "runtime_observation" or is_its_command or proof.data.get("is_check"))
     ):
         return f"{proof.id} is not a test, build, lint or check that was seen to pass."
+    sql = """SELECT polarity FROM evidence WHERE project = ? AND session = ? AND turn = ? AND kind = 'test_result'
+        ORDER BY at DESC LIMIT 1"""
+    if store.value(sql, proof.project, proof.session, proof.turn) == "contradicts":
+        return "The last test of that turn failed."
     if any(one.session == proof.session for one in evidence.cited_by(store, subject) if one.turn == proof.turn):
         return f"{proof.id} is of the turn that taught the lesson."
     seen = Use(subject, proof.project, proof.session, proof.turn, proof.agent, "", proof.at)

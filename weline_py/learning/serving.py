@@ -7,6 +7,7 @@ from weline_py.learning.records import SERVED, Lesson
 from weline_py.learning.search import Filter, Hit, search, with_terms
 from weline_py.learning.store import Store
 from weline_py.words.keywords import keywords
+from weline_py.words.markdown import one_line
 
 LESSONS_HEADING = "## Lessons from earlier sessions"
 RULES_HEADING = "## Standing rules, from earlier sessions"
@@ -50,10 +51,6 @@ def line_of(lesson: Lesson) -> str:
     limits = {"In": lesson.paths, "Seen on": lesson.environment, "Except": lesson.exceptions}
     parts = [lesson.rule, *(f"{word}: {', '.join(values)}." for word, values in limits.items() if values)]
     return f"- {one_line(' '.join(parts))} [{lesson.id}]"
-
-
-def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def section(heading: str, lines: Iterable[tuple[str, str]], room: int) -> tuple[str, list[str]]:

@@ -28,7 +28,7 @@ FROM events
 WHERE project = ?1 AND at >= ?2 AND outcome IN ('passed', 'failed') AND (program != '' OR kind != 'tool_result')
 GROUP BY 1, 2 ORDER BY 1, 2"""
 _FUNNEL = f"""
-SELECT count(DISTINCT iif(stage = 'shown', subject, NULL)) AS served,
+SELECT count(DISTINCT subject) AS served,
     count(DISTINCT iif({one_of("result", SUCCESSES)}, subject, NULL)) AS claimed,
     count(DISTINCT iif(stage = 'verified', subject, NULL)) AS verified
 FROM uses WHERE project = ?1 AND at >= ?2"""

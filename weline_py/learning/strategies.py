@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from weline_py.config import Settings
@@ -10,9 +12,10 @@ from weline_py.errors import WelineError
 from weline_py.learning import events, evidence, lessons
 from weline_py.learning.admission import Admission
 from weline_py.learning.commands import Command, essence
-from weline_py.learning.finding.drafts import code_span, trigger_of
+from weline_py.learning.finding.drafts import trigger_of
 from weline_py.learning.records import SERVED, Actor, Event, Evidence, Lesson
 from weline_py.learning.store import Store
+from weline_py.words.markdown import code_span
 
 STAGED_AT, ACTIVE_AT = 5, 7
 _FIXES_FOR_A_CANDIDATE = 2
@@ -102,11 +105,38 @@ class Strategies:
         if trial["result"]:
             raise WelineError("TRIAL_REFUSED", f"{trial_id} was completed before, and counts once.")
         strategy = self.find(trial["lesson"])
+        return self._decide(trial_id, strategy, self._check_of(trial, strategy))
+
+    def settle_abandoned(self) -> None:
+        """A regression counts even if the agent never completes its trial. A success does not."""
+        over = "NOT EXISTS (SELECT 1 FROM sessions WHERE project = ?1 AND id = session AND turn = trials.turn)"
+        for trial in self._store.rows(
+            f"SELECT * FROM trials WHERE project = ?1 AND result = '' AND {over}", self._project
+        ):
+            self._store.run("UPDATE trials SET result = 'abandoned' WHERE id = ?", trial["id"])
+            with suppress(WelineError):
+                if (check := self._check_of(trial, strategy := self.find(trial["lesson"]))).outcome == "failed":
+                    self._decide(trial["id"], strategy, check)
+
+    def adopt(self, lesson: Lesson, commands: Sequence[str]) -> None:
+        """One from a file. It needs a contract and trials here too."""
+        self._put(
+            Strategy(
+                self._save(replace(lesson, waits_for=_NEEDS_CONTRACT), "It is a strategy."),
+                "candidate",
+                tuple(commands),
+                "",
+                0,
+            )
+        )
+
+    def _check_of(self, trial: sqlite3.Row, strategy: Strategy) -> Event:
         seen = """project = ? AND session = ? AND turn = ? AND seq > ?
             AND trust = 'host' AND kind = 'tool_result' ORDER BY seq"""
-        check = _check_after(
-            strategy, events.where(self._store, seen, *(trial[k] for k in ("project", "session", "turn", "after_seq")))
-        )
+        turn = (trial[name] for name in ("project", "session", "turn", "after_seq"))
+        return _check_after(strategy, events.where(self._store, seen, *turn))
+
+    def _decide(self, trial_id: str, strategy: Strategy, check: Event) -> tuple[str, Strategy]:
         if self._store.value("SELECT 1 FROM trials WHERE event = ?", check.id):
             raise WelineError("TRIAL_REFUSED", "That run of the check has counted for another trial.")
         result = "success" if check.outcome == "passed" else "regression"
@@ -172,12 +202,14 @@ def _check_after(strategy: Strategy, seen: list[Event]) -> Event:
     """The first run of the check after all the commands have passed, in order, with no other change between."""
     wanted, done = list(map(essence, strategy.commands)), 0
     for event in seen:
-        words = essence(event.content)
+        words = [] if event.data.get("folder") else essence(event.content)
         if done == len(wanted) and words == essence(strategy.check) and event.outcome in ("passed", "failed"):
             return event
         if done < len(wanted) and words == wanted[done] and event.outcome == "passed":
             done += 1
-        elif event.data.get("edits") or (event.program and Command(event.content).main.purpose not in ("test", "lint")):
+        elif event.data.get("edits") or event.program:
             done = int(words == wanted[0] and event.outcome == "passed")
     order = ", then ".join(map(code_span, [*strategy.commands, strategy.check][done:]))
-    raise WelineError("TRIAL_UNPROVEN", f"The hooks have not seen {order}. Run each by itself, with no edit between.")
+    raise WelineError(
+        "TRIAL_UNPROVEN", f"The hooks have not seen {order}. Run each from the root, with nothing else between."
+    )

@@ -1,12 +1,13 @@
 """Lessons as a file, with their history and evidence. What a file brings is a claim until it is approved."""
 
+import json
 import time
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from weline_py.config.settings import AutomaticLearningSettings
+from weline_py.config import Settings
 from weline_py.errors import WelineError
 from weline_py.learning import evidence, lessons
 from weline_py.learning.admission import Admission
@@ -15,6 +16,7 @@ from weline_py.learning.lessons import Revision
 from weline_py.learning.records import Actor, Evidence, Lesson, iso
 from weline_py.learning.search import Filter
 from weline_py.learning.store import Store
+from weline_py.learning.strategies import Strategies
 from weline_py.redaction import redact
 
 IMPORTED = "It was imported, and waits for a person's approval."
@@ -28,6 +30,7 @@ class Item(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
     history: list[Revision] = Field(min_length=1)
     evidence: list[Evidence]
+    strategy: list[str] = []  # Its commands, if it is one.
 
     @property
     def lesson(self) -> Lesson:
@@ -52,7 +55,13 @@ class Entry:
 
 def export(store: Store, project: str, scope: str) -> Export:
     chosen = lessons.where(store, f"{Filter(project, scope, ()).sql()} ORDER BY n")
-    items = [Item(history=lessons.history(store, one.id), evidence=evidence.cited_by(store, one.id)) for one in chosen]
+
+    def item(lesson_id: str) -> Item:
+        own = [one for one in evidence.cited_by(store, lesson_id) if one.project == project]
+        commands = json.loads(store.value("SELECT commands FROM strategies WHERE lesson = ?", lesson_id) or "[]")
+        return Item(history=lessons.history(store, lesson_id), evidence=own, strategy=commands)
+
+    items = [item(lesson.id) for lesson in chosen]
     return Export(schema_version="memory-export.v1", exported_at=iso(time.time()), experiences=items)
 
 
@@ -67,16 +76,20 @@ def parse(document: object) -> list[Item]:
     if len({item.lesson.id for item in items}) < len(items) or not all(item.lesson.rule.strip() for item in items):
         raise WelineError("VALIDATION_FAILED", "Each lesson in the file needs a rule, and an id of its own.")
     return [
-        Item(history=list(map(_cleaned, item.history)), evidence=list(map(_cleaned, item.evidence))) for item in items
+        Item(
+            history=list(map(_cleaned, item.history)),
+            evidence=list(map(_cleaned, item.evidence)),
+            strategy=list(map(redact, item.strategy)),
+        )
+        for item in items
     ]
 
 
 class Import:
-    def __init__(
-        self, store: Store, limits: AutomaticLearningSettings, project: str, actor: Actor, items: list[Item]
-    ) -> None:
+    def __init__(self, store: Store, settings: Settings, project: str, actor: Actor, items: list[Item]) -> None:
         self._store, self._project, self._actor = store, project, actor
-        self._admission = Admission(store, limits, actor)
+        self._admission = Admission(store, settings.analysis.automatic_learning, actor)
+        self._strategies = Strategies(store, settings, project, actor)
         self._ids = {item.lesson.id: self._free_id(item.lesson.id) for item in items}
         self.entries = list(map(self._judge, items))
 
@@ -92,12 +105,14 @@ class Import:
                 lesson = replace(self._moved(revision.lesson), id=self._ids[item.lesson.id], version=version)
                 lessons.put(self._store, replace(revision, lesson=lesson))
             pending = replace(lesson, status="candidate", needs_person=True, waits_for=IMPORTED, confidence=0.5)
-            lessons.save(
+            lesson = lessons.save(
                 self._store,
                 replace(lesson if lesson.status in _FINAL else pending, scope="project"),
                 self._actor,
                 "Imported.",
             )
+            if item.strategy:
+                self._strategies.adopt(lesson, item.strategy)
             for one in item.evidence:
                 told = replace(
                     one,

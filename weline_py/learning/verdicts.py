@@ -23,6 +23,9 @@ class Verdicts:
             return lesson
         if not self._actor.is_person and (lesson.scope == "global" or self.opponents(lesson)):
             raise refusal(f"Only a person changes {lesson.id}: it is global, or in a contradiction.")
+        is_own_draft = lesson.status == "candidate" and lesson.agent == self._actor.name
+        if status in ("rejected", "deprecated") and not (self._actor.is_person or is_own_draft):
+            raise refusal(f"Only a person ends {lesson.id} for good. If it is wrong, mark it contested.")
         if self._actor.is_person and (lesson.status, status) == ("contested", "validated"):
             lesson = self._save(replace(lesson, status="revised"), reason)
         allowed = gates.NEXT_STATUSES[lesson.status]
@@ -85,7 +88,7 @@ class Verdicts:
                 raise refusal(obstacle or "It waits for a person's approval.")
             return self._admission.validate(replace(lesson, confidence=gates.confidence_of(lesson, cited)), reason)
         self.confirm(lesson, reason)
-        earlier = [found] if (found := lessons.find(self._store, lesson.supersedes)) else []
+        earlier = self._newest_revision(lesson)
         losers = {one.id: one for one in (*self.opponents(lesson), *earlier)}
         self._store.run("DELETE FROM contradictions WHERE ?1 IN (lesson, opponent)", lesson.id)
         # A revision that gives no date of its own holds from its approval.
@@ -96,8 +99,16 @@ class Verdicts:
             self.withdraw(
                 self._save(replace(loser, status="deprecated", superseded_by=lesson.id, valid_until=ended), reason)
             )
-        lesson = replace(lesson, confidence=1, valid_from=start, supersedes=lesson.supersedes or next(iter(losers), ""))
+        lesson = replace(lesson, confidence=1, valid_from=start, supersedes=next(reversed(losers), ""))
         return self._admission.validate(lesson, reason)
+
+    def _newest_revision(self, lesson: Lesson) -> list[Lesson]:
+        """Of the lesson that it revises. Another revision may have been approved first."""
+        chain, seen = list[Lesson](), {lesson.id}
+        wanted = lesson.supersedes
+        while wanted not in seen and (found := lessons.find(self._store, wanted)):
+            chain, seen, wanted = [found], seen | {wanted}, found.superseded_by
+        return chain
 
     def _save(self, lesson: Lesson, reason: str) -> Lesson:
         return lessons.save(self._store, lesson, self._actor, reason)

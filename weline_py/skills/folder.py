@@ -1,7 +1,5 @@
 """What one output folder should hold: its skills, their index and a manifest. Only what Weline wrote is replaced."""
 
-import hashlib
-import json
 import posixpath
 import time
 from collections.abc import Callable, Sequence
@@ -9,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from weline_py.editing.generated import Rewrite
+from weline_py.editing.seals import sealed, text_hash, unsealed
 from weline_py.errors import WelineError
 from weline_py.learning.records import iso
-from weline_py.skills.rendering import MARKER, LearnedSkill, prose
+from weline_py.skills.rendering import MARKER, LearnedSkill
 from weline_py.version import VERSION
+from weline_py.words.markdown import prose
 
 MANIFEST, INDEX = "MCP-LEARNING-INDEX.json", "_index.md"
 _MANIFEST_MARKER = "weline:mcp-learning-skills:auto-generated"
@@ -120,22 +120,3 @@ class Folder:
 
     def _note(self, path: str, before: bytes | None, after: bytes | None) -> None:
         self.files.append(Rewrite(posixpath.join(self._path, path), before, after))
-
-
-def text_hash(data: bytes) -> str:
-    """A checkout that turns line endings is no change by hand."""
-    return "sha256:" + hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def sealed(fields: dict[str, Any]) -> bytes:
-    """As JSON with a digest of itself, which shows a later change by hand."""
-    digest = text_hash(json.dumps(fields, sort_keys=True).encode())
-    return (json.dumps(fields | {"digest": digest}, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
-
-
-def unsealed(data: bytes) -> dict[str, Any] | None:
-    try:
-        fields = dict(json.loads(data))
-    except (ValueError, TypeError):
-        return None
-    return fields if fields.pop("digest", None) == text_hash(json.dumps(fields, sort_keys=True).encode()) else None

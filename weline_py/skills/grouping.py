@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from weline_py.config import Settings
 from weline_py.errors import WelineError
 from weline_py.learning.records import Lesson
-from weline_py.learning.serving import one_line
 from weline_py.learning.store import Store
 from weline_py.redaction import redact
+from weline_py.words.markdown import one_line
 
 _GROUP = """\
 Group these lessons of one repository into the fewest skills that each serve one situation. Use every lesson's id

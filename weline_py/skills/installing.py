@@ -36,7 +36,7 @@ def install(
         raise WelineError("SKILL_REFUSED", f"The name {skill.name!r} cannot be a folder's. Correct it in the catalog.")
     files = files_of(Path(skill.path).parent, settings.skills)
     if (verdict := scan(files)).risk == "high" and not (force and actor.is_person):
-        advice = f"Only the user can force it, with `learningctl skills install {skill.name} --force`."
+        advice = f"Only the user can force it, with `learningctl skills install {skill.name} --host HOST --force`."
         raise WelineError("SKILL_REFUSED", "\n".join([f"{skill.name} is of high risk. {advice}", *verdict.lines(8)]))
     files, place = [file for file in files if file.is_plain], f"{shelf}/{skill.name}".lstrip("/")
     if not any(file.path == "SKILL.md" for file in files):

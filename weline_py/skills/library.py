@@ -8,12 +8,13 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from weline_py.learning.serving import COMMON, one_line
+from weline_py.learning.serving import COMMON
 from weline_py.skills.card import read_card
 from weline_py.skills.shelves import Shelf
 from weline_py.storage import BUSY_SECONDS, open_database, transaction
 from weline_py.words.associations import associated
 from weline_py.words.keywords import any_of, keywords, vocabulary_version
+from weline_py.words.markdown import one_line
 
 SKILLS_HEADING = "## Skills that may fit: read one before you rely on it"
 _SCHEMA = (
@@ -73,7 +74,11 @@ class Library:
                 WHERE n = ?1 AND words.rowid = ?1"""
             name, head, body = self._connection.execute(sql, [number]).fetchone()
             in_head, in_body = (tuple(term for term in terms if f" {term} " in f" {text} ") for text in (head, body))
-            if (in_head or in_body[1:]) and name not in found and (copies := self.named(name)):
+            if (
+                (in_head or len(set(in_body) - COMMON) >= min(2, len(terms)))
+                and name not in found
+                and (copies := self.named(name))
+            ):
                 found[name] = replace(copies[0], score=fit, matched=in_head, mentioned=in_body)
         return list(found.values())
 

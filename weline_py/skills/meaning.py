@@ -41,7 +41,7 @@ class Meaning:
         ids = np.array([self._tokenizer.encode(in_english(text[:4000])).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector: np.ndarray = self._network.run(None, inputs)[0][0].mean(axis=0)
-        return (vector / np.linalg.norm(vector)).astype(np.float32)
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
 
     def of_skill(self, path: str) -> bytes:
         card = read_card(path)

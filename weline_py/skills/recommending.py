@@ -14,7 +14,7 @@ from weline_py.words.keywords import concepts, in_english, keywords
 MOST = 4
 _SHORTLIST, _STEP, _MOST_STEPS = 12, 0.15, 4
 _BY_MEANING, _MEANING_WEIGHT = 40, 2.5
-_LEAST_SHARE_TO_EXPLORE, _NEAR_DUPLICATE = 0.4, 0.8
+_LEAST_SHARE, _LEAST_SHARE_TO_EXPLORE, _NEAR_DUPLICATE = 0.3, 0.4, 0.8
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Recommendation:
 def recommend(store: Store, project: str, library: Library, task: str, limit: int) -> list[Recommendation]:
     weighed = (_weighed(store, project, skill) for skill in _ranked(store, library, task, _SHORTLIST))
     ranked = sorted(weighed, key=lambda one: -one.score)
+    ranked = [one for one in ranked if one.skill.score >= _LEAST_SHARE * ranked[0].skill.score]
     count = min(limit, MOST, len(ranked))
     if count < 2:
         return [_explained(one, task) for one in ranked[:count]]

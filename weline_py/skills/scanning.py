@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from weline_py.learning.serving import one_line
 from weline_py.redaction import redact
 from weline_py.skills.contents import File
+from weline_py.words.markdown import one_line
 from weline_py.workspace.exclusions import is_binary
 
 Risk = Literal["low", "medium", "high"]

@@ -29,6 +29,7 @@ class Caller:
     session: str = _THIS_PROCESS
     turn: str = ""
     reserved_bytes: int = 0  # What will be added to the answer's text.
+    work_trees: list[str] = field(default_factory=list)  # Those that the call has opened, for the log of calls.
     cancel: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[int, int], None] | None = None
 

@@ -9,6 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from weline_py.editing import parse_plan, plan_schema
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Handler, Tool
+from weline_py.tools.documents import with_stale_documents
 from weline_py.tools.permissions import require_write, write_refusal
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def apply_compact_edit(toolbox: "Toolbox", caller: Caller, arguments: ApplyArgum
         cancel=caller.cancel,
         permit=partial(require_write, caller),
     )
-    return Answer(result.text(), result.structured)
+    return with_stale_documents(project, result)
 
 
 def checked(handler: Handler[P]) -> Handler[P]:

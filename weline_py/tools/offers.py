@@ -99,7 +99,7 @@ def _add_lessons(
     key, limits = origin_of(project, caller).project, project.settings.retrieval
     hits = serving.fitting(store, serving.offered(key, limits.minimum_status), task, paths, limits.max_items)
     shown = offers.add("validated_learning", serving.LESSONS_HEADING, items(hits))
-    # A host with hooks gets these when its session starts. Any other gets them with its first bundle, and new ones later.
+    # A host with hooks gets these when its session starts. Any other gets each with its next bundle.
     revision = store.value("SELECT max(rowid) FROM versions")
     has_hooks = store.value("SELECT 1 FROM sessions WHERE project = ? AND agent = ?", key, caller.agent)
     if caller.is_host and not has_hooks and revision != project.offered_at:

@@ -6,6 +6,7 @@ from weline_py.config import Profile
 from weline_py.errors import WelineError
 from weline_py.tools.bundle import GET_EDIT_BUNDLE
 from weline_py.tools.calling import Tool
+from weline_py.tools.documents import DRIFT, SYNC
 from weline_py.tools.edits import APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT
 from weline_py.tools.health import HEALTH
 from weline_py.tools.indexing import INDEX_PROJECT, INDEX_STATUS
@@ -56,7 +57,7 @@ def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:
         skills.TRIAL,
     )
     diagnostics = (INDEX_STATUS, INDEX_PROJECT, *searching.TOOLS, *files.TOOLS, *symbols.TOOLS, *steps.TOOLS)
-    return (*_DEFAULT, *daily, *memory, *diagnostics)
+    return (*_DEFAULT, *daily, *memory, DRIFT, SYNC, *diagnostics)
 
 
 def tool_named(name: str, profile: Profile = "full") -> Tool[Any]:

@@ -3,12 +3,16 @@
 import os
 import sqlite3
 import threading
+import time
 from collections import OrderedDict
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weline_py.config import Settings
 from weline_py.errors import WelineError
+from weline_py.retrieval.request import BYTES_PER_TOKEN, size_of
+from weline_py.tools import usage
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Tool
 
@@ -28,15 +32,25 @@ class Toolbox:
 
     def call(self, tool: Tool[Any], given: object, caller: Caller) -> Answer:
         """Raises `WelineError` for every failure that the caller can act on."""
-        arguments = tool.arguments.parse(given)
+        arguments, caller, answer = tool.arguments.parse(given), replace(caller, work_trees=[]), None
         try:
-            return self._call_on_sound_index(tool, arguments, caller)
+            answer = self._call_on_sound_index(tool, arguments, caller)
+            return answer
         except (OSError, sqlite3.OperationalError) as error:
             raise WelineError(
                 "STORAGE_FAILED",
                 f"{error}. Check the free space and the permissions of {self.settings.data_dir} and the repository.",
                 retryable=True,
             ) from error
+        finally:
+            is_agents_work = not caller.is_person or tool.name in ("get_edit_bundle", "apply_compact_edit")
+            if caller.work_trees and is_agents_work and self.settings.collector.enabled:
+                tokens = size_of(answer.text) // BYTES_PER_TOKEN if answer else 0
+                usage.note(
+                    self.settings,
+                    caller.work_trees[0],
+                    usage.Call(time.time(), tool.name, caller.agent, tokens, not answer),
+                )
 
     def _call_on_sound_index(self, tool: Tool[Any], arguments: Any, caller: Caller) -> Answer:
         from weline_py.index.database import is_damage
@@ -61,6 +75,7 @@ class Toolbox:
                 "PROJECT_SCOPE_VIOLATION",
                 f"project_id is not that of {project.workspace.root}. Leave it out, or correct `repository`.",
             )
+        caller.work_trees.append(project.workspace.key)
         return project
 
     def open(self, place: Path) -> "Project":

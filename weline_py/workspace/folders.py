@@ -85,13 +85,20 @@ class Folders:
         return _Folder(stamp, hash(frozenset(entries.items())), subfolders, ".gitignore" in entries, ".git" in entries)
 
     def _not_ignored(self, names: list[str]) -> list[str]:
-        if not names:
-            return []
-        # `./` keeps a name from being read as pathspec magic. With a closing slash, `a/*` would match `a` itself.
-        spelled = {os.fsencode(f"./{name[:-1]}"): name for name in names}
-        command = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z")
-        ignored = set(try_git(self._root, *command, stdin=b"\0".join(spelled) + b"\0").stdout.split(b"\0"))
-        return [name for spelling, name in spelled.items() if spelling not in ignored]
+        # With a closing slash, `a/*` would match `a` itself.
+        ignored = ignored_among(self._root, [name[:-1] for name in names])
+        return [name for name in names if name[:-1] not in ignored]
+
+
+def ignored_among(root: Path, paths: Collection[str]) -> set[str]:
+    """They need not exist."""
+    if not paths:
+        return set()
+    # `./` keeps a name from being read as pathspec magic.
+    spelled = {os.fsencode(f"./{path}"): path for path in paths}
+    command = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z")
+    ignored = try_git(root, *command, stdin=b"\0".join(spelled) + b"\0").stdout.split(b"\0")
+    return {spelled[spelling] for spelling in ignored if spelling in spelled}
 
 
 def _with_ancestors(folders: set[str]) -> set[str]:

@@ -11,6 +11,7 @@ from weline_py.learning.finding.rules import Statement, statements_in
 from weline_py.learning.records import Draft, Event, Evidence, EvidenceKind, Lesson
 from weline_py.learning.stance import Stance
 from weline_py.words.keywords import concepts, has_chinese
+from weline_py.words.markdown import code_span
 
 RESULT_KINDS: dict[str, EvidenceKind] = {"test": "test_result", "lint": "lint_result", "build": "build_result"}
 _ACTIVITIES = {"test": "running tests", "lint": "linting", "build": "building"}
@@ -30,10 +31,6 @@ def findings_in(events: Sequence[Event], after_seq: int) -> list[Finding]:
     found = [finding for event in events if event.seq > after_seq for finding in _stated(event, events)]
     fixes = (fix for fix in fixes_in(events) if fix.passed.seq > after_seq)
     return found + [_fixed(fix) for fix in fixes if all(map(_is_short, (fix.failed.content, fix.passed.content)))]
-
-
-def code_span(text: str) -> str:
-    return f"`{' '.join(text.replace('`', chr(39)).split())}`"
 
 
 def trigger_of(step: Step) -> str:

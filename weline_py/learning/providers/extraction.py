@@ -6,8 +6,8 @@ from weline_py.learning.commands import Command
 from weline_py.learning.providers.model import Model
 from weline_py.learning.providers.shapes import Proposed, SessionLearning, Verification
 from weline_py.learning.records import Draft, Evidence, Lesson
-from weline_py.learning.serving import one_line
 from weline_py.redaction import redact
+from weline_py.words.markdown import one_line
 
 _EXTRACT = """\
 You read evidence from one session of a coding agent: what its user said, and commands that failed and then passed.

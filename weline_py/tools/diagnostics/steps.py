@@ -11,6 +11,7 @@ from weline_py.editing import parse_plan
 from weline_py.errors import WelineError
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
+from weline_py.tools.documents import with_stale_documents
 from weline_py.tools.edits import EditArguments, PlanArguments, checked
 from weline_py.tools.permissions import require_write
 
@@ -44,7 +45,7 @@ def apply_edit(toolbox: "Toolbox", caller: Caller, given: RedeemArguments) -> An
     ticket, permit = editor.tickets.redeem(given.edit_token, given.plan_digest), partial(require_write, caller)
     result = editor.apply(parse_plan(ticket.plan), cancel=caller.cancel, permit=permit, previewed=ticket.diff)
     editor.tickets.note_edit(given.edit_token, result.edit_id or "")
-    return Answer(result.text(), result.structured)
+    return with_stale_documents(toolbox.project(given, caller), result)
 
 
 def validate_change(toolbox: "Toolbox", caller: Caller, given: ValidateArguments) -> Answer:

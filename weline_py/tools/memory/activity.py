@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import time
 from collections.abc import Sequence
 from typing import Literal
 
@@ -13,15 +14,15 @@ from weline_py.errors import WelineError
 from weline_py.learning import events, evidence
 from weline_py.learning.actions import lessons_against
 from weline_py.learning.commands import Command, essence
-from weline_py.learning.finding.drafts import code_span
 from weline_py.learning.finding.fixes import error_line
 from weline_py.learning.lessons import one_of
 from weline_py.learning.records import Event, iso
-from weline_py.learning.serving import line_of, one_line
+from weline_py.learning.serving import line_of
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory import views
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool
 from weline_py.tools.memory.fields import Cursor, Key, Text, Word
+from weline_py.words.markdown import code_span, one_line
 
 EventType = Literal[
     "session_start",
@@ -71,13 +72,20 @@ def record_event(desk: Desk, given: EventArguments) -> Reply:
         raise WelineError("VALIDATION_FAILED", "A task_outcome needs an outcome, and a trace a summary or a command.")
     if not desk.settings.collector.enabled:
         raise WelineError("DISABLED", "The user has set collector.enabled to false. Nothing was recorded.")
+    started = time.time()
     outcome = {"success": "passed", "failure": "failed", None: ""}[given.outcome]
     facts = {"outcome": outcome} | ({"output": given.summary, "is_command": True} if given.command else {})
     with desk.changing():
         key, content = given.idempotency_key or os.urandom(8), given.command or given.summary
         event_id = desk.origin.post(desk.settings.data_dir, given.type, "claim", key, content, **facts)
+    is_new = not events.where(desk.store, "id = ? AND at < ?", event_id, started)
     events.ingest(desk.store)
-    return f"Recorded {event_id}, as a claim.", {"event_id": event_id, "trust": "claim"}
+    text = (
+        f"Recorded {event_id}, as a claim."
+        if is_new
+        else f"That key was used before, for {event_id}. Nothing was recorded."
+    )
+    return text, {"event_id": event_id, "trust": "claim", "recorded": is_new}
 
 
 def read_events(desk: Desk, given: ReadArguments) -> Reply:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from weline_py.errors import WelineError
 from weline_py.skills import catalogs
+from weline_py.skills.card import text_of
 from weline_py.skills.catalogs import catalogs_of
 from weline_py.skills.contents import files_of
 from weline_py.skills.installing import install
@@ -65,12 +66,14 @@ def scan_skill(desk: Desk, given: NamedSkill) -> Reply:
         with _offered(desk, given.catalog) as offered, desk.library() as installed:
             found = [*([] if given.catalog else installed.named(given.name)), *offered.named(given.name)]
         folders = [Path(skill.path).parent for skill in found or [desk.skill(given.name)]]
-    verdict = scan(files_of(folders[0], desk.settings.skills))
-    lines = [f"{folders[0]}: {verdict.risk} risk. This is a heuristic, and no proof either way.", *verdict.lines()]
-    return "\n".join(lines), {
-        "path": str(folders[0]),
-        "risk": verdict.risk,
-        "findings": list(map(asdict, verdict.alarms)),
+    scans = [(folder, scan(files_of(folder, desk.settings.skills))) for folder in dict.fromkeys(folders)]
+    scans.sort(key=lambda pair: ("high", "medium", "low").index(pair[1].risk))
+    lines = [line for folder, verdict in scans for line in (f"{folder}: {verdict.risk} risk.", *verdict.lines())]
+    copies = [
+        {"path": str(folder), "risk": one.risk, "findings": list(map(asdict, one.alarms))} for folder, one in scans
+    ]
+    return "\n".join([*lines, "This is a heuristic, and no proof either way."]), copies[0] | {
+        "other_copies": copies[1:]
     }
 
 
@@ -128,13 +131,20 @@ def _offered(desk: Desk, name: str = "") -> AbstractContextManager[Library]:
 
 def _from_a_catalog(desk: Desk, given: NamedSkill) -> Skill:
     with _offered(desk, given.catalog) as offered:
-        found = offered.named(given.name.removeprefix("skill:"))
+        # Of two with one name, the end of a folder's path picks one.
+        wanted = given.name.removeprefix("skill:")
+        found = (
+            [one for one in offered.all() if one.path.endswith(f"/{wanted}/SKILL.md")]
+            if "/" in wanted
+            else offered.named(wanted)
+        )
     if not found:
         raise WelineError(
             "SKILL_NOT_FOUND", f"No catalog has a skill {given.name[:80]!r}. Search for it, to get its name."
         )
-    if len(sources := dict.fromkeys(skill.source for skill in found)) > 1:
-        raise WelineError("CONFLICT", f"Several catalogs have {given.name}. Name one of them: {', '.join(sources)}.")
+    if len({text_of(skill.path) for skill in found}) > 1:
+        places = "; ".join(f"catalog {one.source}, name {'/'.join(Path(one.path).parts[-4:-1])}" for one in found)
+        raise WelineError("CONFLICT", f"Several skills are called {given.name}. Give one of: {places}.")
     return found[0]
 
 

@@ -1,5 +1,6 @@
 """`record_experience` and `manage_experience`."""
 
+import time
 from dataclasses import replace
 from typing import Literal
 
@@ -8,7 +9,7 @@ from pydantic import Field
 from weline_py.errors import WelineError
 from weline_py.learning import deleting, lessons
 from weline_py.learning.admission import Admission, fingerprint_of
-from weline_py.learning.records import MEMORY_TYPES, PENDING, SERVED, Lesson, MemoryType, Scope
+from weline_py.learning.records import MEMORY_TYPES, SERVED, Lesson, MemoryType, Scope
 from weline_py.learning.verdicts import refusal
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory import views
@@ -44,12 +45,8 @@ def record_experience(desk: Desk, given: RecordArguments) -> Reply:
     with desk.changing():
         lesson, is_person = _drafted(desk, given), desk.actor.is_person
         twin = Admission(desk.store, desk.settings.analysis.automatic_learning, desk.actor).twin_of(lesson)
-        # A person's own words are kept, however near to another lesson's they are.
-        if (
-            twin
-            and is_person
-            and (twin.fingerprint != lesson.fingerprint or twin.status == "rejected" or twin.status in PENDING)
-        ):
+        # What is recorded on purpose is kept, however near to another lesson's words it is.
+        if twin and (twin.fingerprint != lesson.fingerprint or (is_person and twin.status not in SERVED)):
             twin = None
         if twin and is_person and set(lesson.tags) - set(twin.tags):
             twin = lessons.save(
@@ -83,7 +80,9 @@ def manage_experience(desk: Desk, given: ManageArguments) -> Reply:
     if given.action == "delete":
         desk.scrub(lesson.project)
         return f"Deleted {lesson.id}: {lesson.rule}", {"deleted": lesson.id}
-    place = "every project" if lesson.scope == "global" else "one project"
+    place = (
+        "every project" if lesson.scope == "global" else desk.root if lesson.project == desk.project else "its project"
+    )
     how = (
         "found only by search"
         if lesson.layer == "archive"
@@ -107,17 +106,21 @@ def _changed(desk: Desk, lesson: Lesson, given: ManageArguments) -> Lesson:
 
 def _drafted(desk: Desk, given: RecordArguments) -> Lesson:
     earlier = desk.own_lesson(given.supersedes) if given.supersedes else Lesson("", category="project_fact")
-    if earlier.superseded_by:
+    if lessons.find(desk.store, earlier.superseded_by):
         raise WelineError("CONFLICT", f"{earlier.id} was superseded by {earlier.superseded_by}. Revise that one.")
-    if (scope := given.scope or earlier.scope) == "global" and not desk.actor.is_person:
-        raise refusal("Only a person makes or revises a global lesson. Record it for this project.", "memory")
+    if "global" in (scope := given.scope or earlier.scope, earlier.scope) and not desk.actor.is_person:
+        raise refusal("Only a person makes or revises a global lesson. Record a new one for this project.", "memory")
+    if (earlier.scope, scope) == ("global", "project"):
+        raise WelineError(
+            "VALIDATION_FAILED", f"Other projects use {earlier.id}. Add a new lesson here, or move it first."
+        )
     start, end = moment_of(given.valid_from, "valid_from", day_ends=False), moment_of(given.valid_until, "valid_until")
-    if start and end and end < start:
-        raise WelineError("VALIDATION_FAILED", "valid_until is before valid_from. Correct one of them.")
+    if end and end < (start or time.time()):
+        raise WelineError("VALIDATION_FAILED", "valid_until is before valid_from, which is now unless you give it.")
     return Lesson(
         given.content,
-        given.positive_example,
-        given.negative_example,
+        given.positive_example or earlier.positive_example,
+        given.negative_example or earlier.negative_example,
         kind=earlier.kind
         if not given.type
         else "skill_knowledge"
@@ -136,7 +139,7 @@ def _drafted(desk: Desk, given: RecordArguments) -> Lesson:
         waits_for=_FROM_AN_AGENT,
         supersedes=earlier.id,
         valid_from=start or 0,
-        valid_until=end,
+        valid_until=end or (None if earlier.has_expired else earlier.valid_until),
     )
 
 

@@ -15,6 +15,7 @@ from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory import views
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool
 from weline_py.tools.memory.fields import Cursor, Id, Tag, moment_of
+from weline_py.words.markdown import one_line
 
 
 class GuidanceArguments(InRepository):
@@ -117,7 +118,7 @@ def explain_experience(desk: Desk, given: LessonArguments) -> Reply:
         *(f"- {views.evidence_line(one)}" for one in cited[-20:]),
         "History:",
         *(
-            serving.one_line(f"- {iso(one.lesson.updated_at)[:16]} {one.lesson.status}, by {one.actor}: {one.reason}")
+            one_line(f"- {iso(one.lesson.updated_at)[:16]} {one.lesson.status}, by {one.actor}: {one.reason}")
             for one in history
         ),
     ]
@@ -136,7 +137,7 @@ def explain_experience(desk: Desk, given: LessonArguments) -> Reply:
 
 def _examples(hit: Hit) -> list[str]:
     examples = {"Do": hit.lesson.positive_example, "Not": hit.lesson.negative_example}
-    return [f"{name}: {serving.one_line(text)}" for name, text in examples.items() if text]
+    return [f"{name}: {one_line(text)}" for name, text in examples.items() if text]
 
 
 def _page(desk: Desk, query: str, wanted: Filter, given: PageArguments) -> tuple[list[Hit], str]:

@@ -10,12 +10,12 @@ from pydantic import Field
 from weline_py.errors import WelineError
 from weline_py.learning import lessons
 from weline_py.learning.records import DAY, iso
-from weline_py.learning.serving import one_line
 from weline_py.learning.statistics import Statistics
 from weline_py.skills.stages import TITLES, Stage, Stages, next_actions, unreadable
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller, Tool
 from weline_py.tools.memory.desk import Desk, open_desk
+from weline_py.words.markdown import one_line
 
 if TYPE_CHECKING:
     from weline_py.tools.toolbox import Toolbox

@@ -120,7 +120,10 @@ def record_outcome(desk: Desk, given: OutcomeArguments) -> Reply:
     with desk.changing():
         proofs = [evidence.require(desk.store, desk.project, one) for one in given.evidence_ids]
         for name in dict.fromkeys(given.experience_ids):
-            subject = desk.skill(name).id if name.startswith("skill:") else desk.own_lesson(name).id
+            lesson = None if name.startswith("skill:") else desk.own_lesson(name)
+            subject, confirmed = lesson.id if lesson else desk.skill(name).id, given.user_confirmed and actor.is_person
+            if confirmed and lesson and lesson.status not in SERVED:
+                raise refusal(f"{subject} is {lesson.status}, so it has no reuse to confirm.")
             use = Use(
                 subject,
                 desk.project,
@@ -134,7 +137,7 @@ def record_outcome(desk: Desk, given: OutcomeArguments) -> Reply:
                 given.comment,
             )
             is_new, doubt = reuse.record(
-                desk.store, use, given.idempotency_key or f"{use.at}", actor, proofs, confirmed=given.user_confirmed
+                desk.store, use, given.idempotency_key or f"{use.at}", actor, proofs, confirmed=confirmed
             )
             outcomes.append({"experience_id": subject, "recorded": is_new, "verified": not doubt, "note": doubt})
     lines = (

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from weline_py.errors import WelineError
-from weline_py.learning.finding.drafts import code_span
-from weline_py.learning.strategies import ACTIVE_AT, Strategies, Strategy
+from weline_py.learning.strategies import Strategies, Strategy
 from weline_py.regions import guard_of
 from weline_py.skills.card import text_of
 from weline_py.skills.library import Skill
@@ -18,6 +17,7 @@ from weline_py.tools.memory.desk import Desk, Reply, desk_tool
 from weline_py.tools.memory.fields import Text
 from weline_py.tools.memory.reading import LessonArguments
 from weline_py.tools.offers import skill_fields
+from weline_py.words.markdown import code_span
 
 _SHORTEST_HASH = 12
 
@@ -84,6 +84,8 @@ def get_skill(desk: Desk, given: SkillArguments) -> Reply:
 
 def skill_trial(desk: Desk, given: TrialArguments) -> Reply:
     strategies = Strategies(desk.store, desk.settings, desk.project, desk.actor)
+    with desk.changing():
+        strategies.settle_abandoned()
     if given.action == "list":
         found = strategies.all()
         text = (
@@ -97,7 +99,7 @@ def skill_trial(desk: Desk, given: TrialArguments) -> Reply:
             return f"A verified {result}.\n{_line(strategy)}", {"result": result, "strategy": _fields(strategy)}
         trial_id, strategy = strategies.begin(given.experience_id), strategies.find(given.experience_id)
     order = ", then ".join(map(code_span, [*strategy.commands, strategy.check]))
-    return f"Run {order}, each by itself. Then complete {trial_id}, in this turn.", {
+    return f"Run {order}, each from the root. Then complete {trial_id}, in this turn.", {
         "trial_id": trial_id,
         "strategy": _fields(strategy),
     }
@@ -122,9 +124,7 @@ def _at(desk: Desk, path: str) -> Skill:
 
 
 def _line(one: Strategy) -> str:
-    state = (
-        f"{one.stage}, {one.successes} of {ACTIVE_AT} successes" if one.check else "it needs a contract from the user"
-    )
+    state = f"{one.stage}, {one.successes} verified successes" if one.check else "it needs a contract from the user"
     return f"- {one.lesson.rule} [{one.lesson.id}] ({state})"
 
 

@@ -10,10 +10,10 @@ from pydantic import Field
 from weline_py.config.documents import load_json
 from weline_py.errors import WelineError
 from weline_py.learning import lessons, transfer
-from weline_py.learning.serving import one_line
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool
 from weline_py.tools.memory.fields import Id
+from weline_py.words.markdown import one_line
 
 _LARGEST_FILE = 256 << 20
 _NOTES = {"new": "", "conflict": " It contradicts {}.", "duplicate": " It is left out, since {} is here."}
@@ -52,7 +52,7 @@ def export_memory(desk: Desk, given: ExportArguments) -> Reply:
 def import_memory(desk: Desk, given: ImportArguments) -> Reply:
     items = transfer.parse(_read(Path(given.file)))
     with desk.changing():
-        plan = transfer.Import(desk.store, desk.settings.analysis.automatic_learning, desk.project, desk.actor, items)
+        plan = transfer.Import(desk.store, desk.settings, desk.project, desk.actor, items)
         if given.confirm and given.confirm != plan.preview_id:
             raise WelineError(
                 "IMPORT_STALE", "The file or the lessons have changed since that preview. Preview it again."

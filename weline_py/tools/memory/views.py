@@ -1,5 +1,6 @@
 """Records as the API shows them. The models here are also `schemas/`."""
 
+import time
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -8,8 +9,9 @@ from weline_py.learning import evidence, reuse
 from weline_py.learning.inbox import digest
 from weline_py.learning.records import SERVED, Category, Event, Evidence, Kind, Layer, Lesson, Scope, Status, iso
 from weline_py.learning.search import Hit
-from weline_py.learning.serving import line_of, one_line
+from weline_py.learning.serving import line_of
 from weline_py.tools.memory.desk import Desk
+from weline_py.words.markdown import one_line
 
 _TRUST = {"user": 1.0, "first_hand": 1.0, "host": 0.9, "claim": 0.3}
 
@@ -158,7 +160,9 @@ def experience(desk: Desk, lesson: Lesson) -> dict[str, Any]:
 
 def visible_evidence(desk: Desk, lesson: Lesson) -> list[Evidence]:
     """A global lesson is shared. What happened in its project is not."""
-    return evidence.cited_by(desk.store, lesson.id) if desk.actor.is_person or lesson.project == desk.project else []
+    return [
+        one for one in evidence.cited_by(desk.store, lesson.id) if desk.actor.is_person or one.project == desk.project
+    ]
 
 
 def hit_fields(desk: Desk, hit: Hit) -> dict[str, Any]:
@@ -172,6 +176,8 @@ def hit_line(desk: Desk, hit: Hit) -> str:
         *["global"] * (lesson.scope == "global"),
         *["archived"] * (lesson.layer == "archive"),
         *["expired"] * (lesson.has_expired and lesson.status in SERVED),
+        *[f"not in force until {iso(lesson.valid_from)[:10]}"] * (lesson.valid_from > time.time()),
+        *[f"revises {lesson.supersedes}"] * bool(lesson.supersedes and lesson.status not in SERVED),
         f"learned by {lesson.agent}",
         *[f"verified reuse by {', '.join(reusers)}"] * bool(reusers),
         *[f"also in {lesson.known_in}"] * bool(lesson.known_in),

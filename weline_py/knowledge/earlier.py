@@ -1,0 +1,70 @@
+"""What the code had, by its history. Without this, a name that is gone cannot be told from one that was never ours."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+
+from weline_py.index import Definition, Index
+from weline_py.knowledge.present import is_document, is_product
+from weline_py.syntax.languages import CODE_LANGUAGES, language_of
+from weline_py.syntax.outline import outline
+from weline_py.words.terms import words_of
+from weline_py.workspace.past import Replaced, read_blobs, replaced_versions
+
+MOST_COMMITS = 2000
+_MOST_BYTES, _LARGEST_FILE = 200 << 20, 1 << 20
+
+
+class Earlier:
+    def __init__(self, index: Index) -> None:
+        self._root = index.workspace.root
+        self._versions = replaced_versions(
+            self._root,
+            MOST_COMMITS,
+            lambda path: index.content(path) if is_product(path) or is_document(path) else None,
+        )
+        self.by_path: defaultdict[str, list[Replaced]] = defaultdict(list)
+        self._last_with: dict[str, Replaced] = {}
+        for version in self._versions:
+            self.by_path[version.path].append(version)
+            parts = version.path.split("/")
+            for depth in range(1, len(parts) + 1) if version.blob else ():
+                self._last_with.setdefault("/".join(parts[:depth]), version)
+        self.definitions_in = cache(self._definitions_in)
+
+    def last_of(self, path: str) -> Replaced | None:
+        """Of a file, or of any file in a folder."""
+        return self._last_with.get(path)
+
+    def age_of(self, path: str) -> int:
+        return next((version.age for version in self.by_path.get(path, ())), MOST_COMMITS)
+
+    def last_definitions(self, names: Collection[str]) -> dict[str, list[tuple[Replaced, Definition]]]:
+        """Each name's definitions in the newest version of the code that had any."""
+        code = (
+            one
+            for one in self._versions
+            if one.blob and is_product(one.path) and language_of(one.path, b"") in CODE_LANGUAGES
+        )
+        versions = {version.blob: version for version in reversed(list(code))} if names else {}
+        wanted, found, left = {name.encode() for name in names}, defaultdict(list), _MOST_BYTES
+        # A name that a file only used is not looked for in its older versions.
+        used: defaultdict[str, set[bytes]] = defaultdict(set)
+        for blob, data in read_blobs(self._root, sorted(versions, key=lambda blob: versions[blob].age)):
+            version, left = versions[blob], left - len(data)
+            if left < 0 or not wanted:
+                break
+            if len(data) < _LARGEST_FILE and (held := wanted.intersection(words_of(data)) - used[version.path]):
+                for one in _definitions(version.path, data):
+                    if one.symbol.name.encode() in held:
+                        found[one.symbol.name].append((version, one))
+                used[version.path] |= held
+        return dict(found)
+
+    def _definitions_in(self, version: Replaced) -> list[Definition]:
+        blobs = read_blobs(self._root, [version.blob] * bool(version.blob))
+        return [one for _, data in blobs for one in _definitions(version.path, data)]
+
+
+def _definitions(path: str, data: bytes) -> list[Definition]:
+    return [Definition(path, position, symbol) for position, symbol in enumerate(outline(path, data).symbols)]

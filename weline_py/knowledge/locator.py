@@ -1,0 +1,105 @@
+"""A module's `doc/ai/INDEX.json`, and a skill that says where things are in it. Both come from the index alone."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from weline_py.editing.generated import GeneratedFiles, Rewrite
+from weline_py.editing.seals import sealed, text_hash, unsealed
+from weline_py.errors import WelineError
+from weline_py.index import Index
+from weline_py.knowledge.drift import Rating
+from weline_py.knowledge.modules import holds
+from weline_py.knowledge.present import is_document
+from weline_py.words.markdown import code_span, front_matter, prose
+from weline_py.workspace.modules import Module
+from weline_py.workspace.roles import role_of
+
+MARKER = "weline:mcp-skill:auto-generated"
+_MOST_FILES, _MOST_SYMBOLS, _IN_SKILL = 300, 12, 8
+_TOP_KINDS = ("class", "interface", "trait", "struct", "enum", "type", "function")
+
+
+def rewrites_for(
+    index: Index, files: GeneratedFiles, module: Module, ratings: Sequence[Rating], *, with_skill: bool
+) -> list[Rewrite]:
+    """Also for the files that are current. It raises if one was written or changed by hand."""
+    name, folder = module.name or index.workspace.root.name, posixpath.join(module.folder, "doc/ai")
+    knowledge = _knowledge(index, module, name, [one for one in ratings if "/doc/ai/" not in f"/{one.path}"])
+    wanted = {f"{folder}/INDEX.json": sealed(knowledge)}
+    slug = "-".join([*re.findall(r"[^\W_]+", name.lower()), "knowledge"])[-64:]
+    skill, meta = f"{folder}/skills/{slug}/SKILL.md", f"{folder}/skills/{slug}/.skill-meta.json"
+    if with_skill:
+        wanted[skill] = _skill(slug, knowledge).encode("utf-8", "replace")
+        wanted[meta] = sealed(
+            {"schema_version": "module-skill-meta.v1", "marker": MARKER, "file_hash": text_hash(wanted[skill])}
+        )
+    rewrites = []
+    for path, after in wanted.items():
+        if (before := files.read(path)) is not None:
+            seal = unsealed(before if path != skill else files.read(meta) or b"") or {}
+            if seal.get("marker") != MARKER or (path == skill and seal.get("file_hash") != text_hash(before)):
+                raise WelineError(
+                    "KNOWLEDGE_CONFLICT", f"{path} was written or changed by hand, so nothing is written. Move it away."
+                )
+        rewrites.append(Rewrite(path, before, before if before and text_hash(before) == text_hash(after) else after))
+    return rewrites
+
+
+def _knowledge(index: Index, module: Module, name: str, ratings: Sequence[Rating]) -> dict[str, Any]:
+    own = [path for path in sorted(index.paths()) if holds(module, path) and "/doc/ai/" not in f"/{path}"]
+    by_role: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+    code_files = [path for path in own if not is_document(path)]
+    for path in sorted(
+        code_files, key=lambda path: (role_of(path) in ("test", "example or script"), -_weight(index, path))
+    )[:_MOST_FILES]:
+        by_role[role_of(path)].append({"path": path, "symbols": _names(index, path, _TOP_KINDS)})
+    return {
+        "schema_version": "module-knowledge-index.v1",
+        "marker": MARKER,
+        "module": name,
+        "folder": module.folder or ".",
+        "file_count": len(own),
+        "files": dict(sorted(by_role.items())),
+        "documents": [
+            {"path": one.path, "state": one.state, "headings": _names(index, one.path, ("section",))} for one in ratings
+        ][:_MOST_FILES],
+    }
+
+
+def _weight(index: Index, path: str) -> int:
+    record = index.record(path)
+    return record.symbol_count if record else 0
+
+
+def _names(index: Index, path: str, kinds: Sequence[str]) -> list[str]:
+    symbols = outline.symbols if (outline := index.outline(path)) else ()
+    public = (one for one in symbols if one.kind in kinds and not one.name.startswith("_"))
+    return list(dict.fromkeys(one.name for one in public if one.parent is None or one.kind == "section"))[
+        :_MOST_SYMBOLS
+    ]
+
+
+def _skill(slug: str, knowledge: dict[str, Any]) -> str:
+    module, folder = knowledge["module"], knowledge["folder"]
+    description = f"Where the code and the documents of the module {module} are. Read this before you work in {folder}."
+    lines = [
+        front_matter(slug, description),
+        f"<!-- {MARKER} -->\n\n# {prose(module)}\n",
+        f"Call `get_edit_bundle` with your task and {code_span(folder)} in `paths`. `INDEX.json` lists more files.",
+    ]
+    for role, entries in knowledge["files"].items():
+        lines.append(f"\n## {role.capitalize()}\n")
+        lines += [
+            f"- {code_span(one['path'])}: {prose(', '.join(one['symbols'][:5]))}".rstrip(": ")
+            for one in entries[:_IN_SKILL]
+        ]
+    if documents := knowledge["documents"][: 2 * _IN_SKILL]:
+        lines.append("\n## Documents\n")
+        lines += [
+            f"- {code_span(one['path'])}: {prose(''.join(one['headings'][:1]))}{' (stale)' * (one['state'] == 'stale')}"
+            for one in documents
+        ]
+    return "\n".join(lines) + "\n"

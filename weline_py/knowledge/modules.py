@@ -1,0 +1,64 @@
+"""Find a module by its name or folder, with its files and the documents that speak of it."""
+
+import difflib
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from weline_py.errors import WelineError
+from weline_py.index import Index
+from weline_py.knowledge.drift import Rating, rate
+from weline_py.knowledge.present import is_document
+from weline_py.workspace.modules import Module, module_of
+
+WHOLE = Module("", "")
+
+
+def modules_of(index: Index) -> dict[Module, list[str]]:
+    by_folder, modules = defaultdict[str, list[str]](list), defaultdict[Module, list[str]](list)
+    for path in sorted(index.paths()):
+        by_folder[posixpath.dirname(path)].append(path)
+    for paths in by_folder.values():
+        modules[module_of(paths[0], index.has)] += paths
+    return dict(modules)
+
+
+def module_named(index: Index, spelling: str) -> Module:
+    """Any folder will do, and "" or "." is the whole repository."""
+    if (folder := index.policy.readable(spelling.strip() or ".")) == "":
+        return WHOLE
+    modules, name = modules_of(index), spelling.strip().replace("/", "_").replace("\\", "_").casefold()
+    if any(path.startswith(f"{folder}/") for paths in modules.values() for path in paths):
+        return next(
+            (module for module in modules if module.folder == folder), Module(posixpath.basename(folder), folder)
+        )
+    found = [module for module in modules if module.name.casefold() == name]
+    if len(found) == 1:
+        return found[0]
+    near = difflib.get_close_matches(spelling, {module.name for module in modules} - {""}, 8, 0)
+    choices = ", ".join([module.folder for module in found] or near)
+    raise WelineError(
+        "MODULE_NOT_FOUND", f"{spelling[:80]!r} names {len(found)} modules. Give a folder, or one of: {choices}."
+    )
+
+
+def holds(module: Module, path: str) -> bool:
+    return not module.folder or f"{path}/".startswith(f"{module.folder}/")
+
+
+def ratings_of(index: Index, module: Module, paths: Sequence[str] = ()) -> list[Rating]:
+    """Its own documents, and of any other the lines that are about it. `paths` are documents, or folders of them."""
+    documents = sorted(filter(is_document, index.paths()))
+    if paths:
+        chosen = [Module("", index.policy.readable(path)) for path in paths]
+        if empty := [one.folder for one in chosen if not any(holds(one, path) for path in documents)]:
+            raise WelineError("NOT_FOUND", f"{empty[0]} is no indexed document, and holds none. Check the path.")
+        return rate(index, [path for path in documents if any(holds(one, path) for one in chosen)])
+    ratings = (
+        one
+        if holds(module, one.path)
+        else replace(one, findings=tuple(f for f in one.findings if holds(module, f.code_path)))
+        for one in rate(index, documents)
+    )
+    return [one for one in ratings if one.findings or holds(module, one.path)]

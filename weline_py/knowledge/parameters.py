@@ -1,0 +1,43 @@
+"""Set the arguments that a document shows against a function's parameters."""
+
+import re
+from dataclasses import dataclass
+
+from weline_py.graph.signatures import parameters_of, split_list
+from weline_py.index import Definition
+
+_RECEIVERS = ("self", "cls", "this", "")
+
+
+@dataclass(frozen=True)
+class Parameters:
+    names: tuple[str, ...]
+    fewest: int
+    most: int | None
+
+    @classmethod
+    def of(cls, definition: Definition) -> "Parameters":
+        written = [one for one in parameters_of(definition) if _name(one, definition.path) not in _RECEIVERS]
+        rests = [one for one in written if "..." in one or one.strip().startswith("*")]
+        needed = [one for one in written if one not in rests and "=" not in one and "?:" not in one]
+        return cls(tuple(_name(one, definition.path) for one in written), len(needed), None if rests else len(written))
+
+    def are_spelled_by(self, arguments: str) -> bool:
+        """The document gives the whole list, by name."""
+        given = [one for one in split_list(arguments) if one.strip() not in (*_RECEIVERS, "*", "/")]
+        is_same = (re.search(rf"\b{re.escape(name)}\b", one) for name, one in zip(self.names, given, strict=False))
+        return len(given) == len(self.names) > 0 and all(is_same)
+
+    def take(self, arguments: str) -> bool:
+        count = len(split_list(arguments))
+        return (
+            not count
+            or "..." in arguments
+            or "…" in arguments
+            or self.fewest <= count <= (count if self.most is None else self.most)
+        )
+
+
+def _name(parameter: str, path: str) -> str:
+    words = re.findall(r"\$\w+", parameter) or re.findall(r"\w+", re.split(r"=|(?<!:):(?!:)", parameter)[0]) or [""]
+    return str(words[0 if path.endswith(".go") or "$" in parameter else -1]).lstrip("$")

@@ -1,0 +1,83 @@
+"""Whether what a document names is in the work tree now."""
+
+import os
+import posixpath
+import re
+from functools import cache
+
+from weline_py.index import Definition, Index
+from weline_py.knowledge.mentions import Mention
+from weline_py.learning.known import GENERATED_MARK
+from weline_py.workspace.modules import module_of
+from weline_py.workspace.roles import is_auxiliary, kind_of
+
+_MOST_FILES = 12
+_OF_THE_PAST = re.compile(
+    r"(?i)(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release-notes|upgrad\w+|migrat\w+|archived?"
+    r"|adrs?|deprecation|tasks|plans?|todo)(?:[/_.-]|$)|日志|记录|归档|计划"
+)
+
+
+def is_document(path: str) -> bool:
+    return kind_of(path) in ("doc", "rule", "skill")
+
+
+def tells_of_another_time(path: str) -> bool:
+    """A changelog or a plan is right to name what is not there."""
+    return bool(_OF_THE_PAST.search(path))
+
+
+def is_product(path: str) -> bool:
+    return kind_of(path) == "code" and not is_auxiliary(path)
+
+
+class Present:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.definitions, self.holders = cache(self._definitions), cache(self._holders)
+
+    def text_of(self, document: str) -> str | None:
+        """None for one that cannot be read, or that Weline generates."""
+        text = (data := self.index.read(document)) and data.decode("utf-8-sig", "replace")
+        return None if data is None or GENERATED_MARK in (text or "") else text or ""
+
+    def meant_by(self, mention: Mention) -> list[Definition]:
+        """With an owner, only those that it names, as a type, a file or a folder."""
+        found, owner = self.definitions(mention.name), "".join(mention.parts[-2:-1])
+        if not owner or owner.startswith("$"):
+            return found
+        owned = [
+            one for one in found if owner in (*one.symbol.qualified_name.split(".")[:-1], *re.split("[/.]", one.path))
+        ]
+        return owned or ([] if owner[0].isupper() else found)
+
+    def places_of(self, mention: Mention, document: str) -> list[str]:
+        """The paths that it may mean."""
+        folder = posixpath.dirname(document)
+        bases = [folder] if mention.kind == "link" else [folder, module_of(document, self.index.has).folder, ""]
+        paths = (posixpath.normpath(posixpath.join(base, mention.text)).lstrip("/") for base in bases)
+        return [path for path in dict.fromkeys(paths) if not path.startswith("..")]
+
+    def path_of(self, mention: Mention, document: str) -> str | None:
+        places = self.places_of(mention, document)
+        if found := next((path for path in places if os.path.lexists(self.index.workspace.root / path)), None):
+            return found
+        tail = "/" + mention.text.lstrip("./")
+        named = [] if mention.kind == "link" else self.index.paths_named(tail.rpartition("/")[2])
+        return next((path for path in named if f"/{path}".endswith(tail)), None)
+
+    def _definitions(self, name: str) -> list[Definition]:
+        files = [path for path in self.index.files_defining(name) if not is_document(path)]
+        outlines = ((path, self.index.outline(path)) for path in files[: _MOST_FILES * 4])
+        return [
+            Definition(path, position, symbol)
+            for path, outline in outlines
+            for position, symbol in enumerate(outline.symbols if outline else ())
+            if symbol.name == name
+        ]
+
+    def _holders(self, name: str) -> list[str]:
+        """Some of the files, other than documents and tests, that have the word."""
+        word = re.compile(rb"\b%b\b" % re.escape(name.encode()))
+        files = (path for path in self.index.files_with_word(name) if kind_of(path) in ("code", "config"))
+        return next(([path] for path in files if word.search(self.index.content(path) or b"")), [])

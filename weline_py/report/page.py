@@ -1,0 +1,56 @@
+"""Fill the template, and write the page."""
+
+import base64
+import hashlib
+import os
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from weline_py import mailbox
+from weline_py.errors import WelineError
+from weline_py.report import facts
+from weline_py.tools.arguments import InRepository
+from weline_py.tools.calling import Caller
+from weline_py.tools.receipts import now
+from weline_py.tools.toolbox import Toolbox
+from weline_py.version import VERSION
+
+_HERE = Path(__file__).parent
+_MARK = b'<meta name="generator" content="Weline'
+_DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
+
+
+def write_report(toolbox: Toolbox, caller: Caller, repository: str, output: Path | None) -> Path:
+    project = toolbox.project(InRepository(repository=repository), caller)
+    workspace = project.workspace
+    default = toolbox.settings.data_dir / "reports" / f"{workspace.root.name}-{workspace.key[:8]}.html"
+    path = Path(os.path.realpath(os.path.expanduser(output or default)))
+    try:
+        if path.exists() and not (path.is_file() and (not path.stat().st_size or _MARK in path.read_bytes()[:1000])):
+            raise WelineError("CONFLICT", f"{path} exists, and is not a report of Weline's. Name another file.")
+        project.index.refresh(None, caller.progress)
+        page = _render(
+            name=workspace.root.name,
+            root=str(workspace.root),
+            index=facts.index_facts(project),
+            edits=facts.edit_facts(project),
+            usage=facts.usage_facts(project),
+            learning=facts.learning_facts(toolbox, caller, project),
+        )
+        mailbox.write_whole(str(path), page.encode("utf-8", "replace").decode())
+    except OSError as error:
+        raise WelineError("STORAGE_FAILED", f"{error}. Check that path's permissions and free space.") from error
+    return path
+
+
+def _render(**values: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"number": "{:,}".format, "diff_class": lambda line: _DIFF_CLASSES.get(line[:1], "")}
+    script, style = ((_HERE / name).read_text("utf-8") for name in ("page.js", "page.css"))
+    # The page's policy lets only this one script run, and nothing be fetched.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    own = {"script": script, "script_digest": digest, "style": style, "version": VERSION, "made_at": now()}
+    return environment.get_template("page.html").render(**values, **own)

@@ -1,0 +1,170 @@
+"""`check_document_drift` and `sync_module_knowledge`."""
+
+import json
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from weline_py.editing import parse_plan
+from weline_py.errors import WelineError
+from weline_py.tools.arguments import InRepository, ListOf
+from weline_py.tools.calling import Answer, Caller, Tool
+from weline_py.tools.permissions import require_write
+from weline_py.words.markdown import one_line
+
+if TYPE_CHECKING:
+    from weline_py.editing import EditResult
+    from weline_py.knowledge.drift import Rating
+    from weline_py.tools.project import Project
+    from weline_py.tools.toolbox import Toolbox
+
+_MOST_LINES, _MOST_AFTER_AN_EDIT = 150, 8
+
+
+class DriftArguments(InRepository):
+    module: str = Field("", max_length=500, description="Its name or folder. Default: the whole repository.")
+    paths: ListOf[str] = Field([], max_length=200, description="Only these documents, or folders of them.")
+
+
+class SyncArguments(InRepository):
+    module: str = Field(min_length=1, max_length=500, description="Its name or folder; . for the whole repository.")
+    mode: Literal["preview", "apply"] = Field("preview", description="Default: preview.")
+    confirm: bool = Field(False, description="Required with apply.")
+    include_skill: bool = Field(True, description="False writes only INDEX.json.")
+    use_codex: bool = Field(False, description="Also have Codex propose a plan for the sections that have drifted.")
+    task: str = Field("", max_length=4000, description="For Codex: what has changed, and why.")
+
+
+def check_document_drift(toolbox: "Toolbox", caller: Caller, given: DriftArguments) -> Answer:
+    from weline_py.knowledge.drift import STATES
+    from weline_py.knowledge.modules import module_named, ratings_of
+
+    index = _indexed(toolbox, caller, given).index
+    module = module_named(index, given.module)
+    ratings = sorted(ratings_of(index, module, given.paths), key=lambda one: STATES.index(one.state))
+    counts = Counter(one.state for one in ratings)
+    lines = [one_line(f"{one.path}:{f.line} {f.state}: {f.subject} {f.reason}") for one in ratings for f in one.faults]
+    if len(lines) > _MOST_LINES and not caller.is_person:
+        lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more. Give a module or paths to see them."]
+    summary = ", ".join(f"{counts[state]} {state}" for state in STATES if counts[state])
+    fields = {
+        "module": module.name,
+        "counts": {state: counts[state] for state in STATES},
+        "documents": list(map(_fields, ratings)),
+    }
+    return Answer("\n".join([f"{len(ratings)} documents{f': {summary}' * bool(summary)}.", *lines]), lambda: fields)
+
+
+def sync_module_knowledge(toolbox: "Toolbox", caller: Caller, given: SyncArguments) -> Answer:
+    from weline_py.editing.generated import GeneratedFiles, diff_of
+    from weline_py.knowledge.locator import rewrites_for
+    from weline_py.knowledge.modules import module_named, ratings_of
+
+    if given.mode == "apply" and not given.confirm:
+        raise WelineError("CONFIRMATION_REQUIRED", "Nothing was written. Look at the preview, then add confirm.")
+    project = _indexed(toolbox, caller, given)
+    index, files = project.index, GeneratedFiles(project.workspace, project.settings)
+    module = module_named(index, given.module)
+    if given.mode == "apply":
+        require_write(caller, [project.workspace.root / module.folder])
+        files.settle()
+    ratings = ratings_of(index, module)
+    changes = [
+        one
+        for one in rewrites_for(index, files, module, ratings, with_skill=given.include_skill)
+        if one.before != one.after
+    ]
+    advice, proposal = _proposal(project, ratings, given.task) if given.use_codex else ([], {})
+    paths, edit_id, diff = [one.path for one in changes], None, diff_of(changes)
+    if not changes:
+        lines = ["The module's knowledge files are current."]
+    elif given.mode == "apply":
+        edit_id = files.write(changes, f"Update the knowledge of {module.name or 'the repository'}")
+        index.refresh_paths(paths)
+        lines = [f"Applied {edit_id} to {', '.join(paths)}. rollback_edit undoes it."]
+    else:
+        lines = ["A preview; nothing was written. To write it, give mode apply and confirm.", diff]
+    fields = {"module": module.name, "mode": given.mode, "edit_id": edit_id, "paths": paths, "diff": diff}
+    return Answer("\n".join([*lines, *advice]), lambda: fields | proposal)
+
+
+def with_stale_documents(project: "Project", result: "EditResult") -> Answer:
+    """An edit's answer. This part is advice, so no failure of it is the edit's."""
+    ratings: list[Rating] = []
+    if result.edit_id and result.loose_ends.found:
+        from weline_py.knowledge.aftermath import made_stale
+
+        with suppress(Exception):
+            ratings = made_stale(project.index, result.loose_ends)
+    lines = []
+    for state, heading in (("stale", "Documents made stale"), ("suspect", "Documents to check")):
+        places = [
+            f"{one.path}:{','.join(dict.fromkeys(str(f.line) for f in one.faults[:20]))}"
+            for one in ratings
+            if one.state == state
+        ]
+        more = f" and {len(places) - _MOST_AFTER_AN_EDIT} more" * (len(places) > _MOST_AFTER_AN_EDIT)
+        lines += [one_line(f"{heading}: {'; '.join(places[:_MOST_AFTER_AN_EDIT])}{more}.")] * bool(places)
+    return Answer(
+        "\n".join([result.text(), *lines]),
+        lambda: result.structured() | {"stale_documents": list(map(_fields, ratings))},
+    )
+
+
+def _indexed(toolbox: "Toolbox", caller: Caller, given: InRepository) -> "Project":
+    project = toolbox.project(given, caller)
+    if not (status := project.index.refresh(toolbox.wait_for(caller), caller.progress)).complete:
+        message = (
+            f"The index has {status.pending} files to go, and until then any name could seem gone. Try again soon."
+        )
+        raise WelineError("INDEX_NOT_READY", message, retryable=True)
+    return project
+
+
+def _proposal(project: "Project", ratings: "list[Rating]", task: str) -> tuple[list[str], dict[str, Any]]:
+    from weline_py.knowledge.proposals import propose
+    from weline_py.learning.providers.model import Model
+    from weline_py.learning.store import open_store
+
+    if not project.settings.knowledge.codex.enabled:
+        raise WelineError("DISABLED", "The user has set knowledge.codex.enabled to false. Leave out use_codex.")
+    with open_store(project.settings.data_dir) as store:
+        found = propose(Model("codex", store, project.settings), project.index, ratings, task)
+    if not (found and found[0].operations):
+        return ["Codex has no section to change."], {"proposal": None, "plan": None}
+    answer, plan = found
+    preview = project.editor.apply(parse_plan(plan), dry_run=True)
+    lines = [
+        f"Codex proposes: {one_line(answer.summary)}",
+        preview.diff,
+        "No document was changed. If it is right, apply this plan:",
+    ]
+    return [*lines, json.dumps(plan, ensure_ascii=False)], {"proposal": answer.model_dump(), "plan": plan}
+
+
+def _fields(rating: "Rating") -> dict[str, Any]:
+    return {
+        "path": rating.path,
+        "state": rating.state,
+        "note": rating.note,
+        "findings": list(map(asdict, rating.faults)),
+    }
+
+
+DRIFT = Tool(
+    "check_document_drift",
+    "Rate each document fresh, suspect, stale, conflict or unknown, with the lines that name what is gone or changed.",
+    DriftArguments,
+    check_document_drift,
+    read_only=True,
+)
+SYNC = Tool(
+    "sync_module_knowledge",
+    "Preview or write a module's doc/ai/INDEX.json and its locator skill, as one edit.",
+    SyncArguments,
+    sync_module_knowledge,
+    read_only=False,
+)

@@ -1,0 +1,67 @@
+"""The versions that files had before the latest commits, and before the changes that are not committed yet."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from weline_py.workspace.commits import latest_commits
+from weline_py.workspace.git import try_git
+
+UNCOMMITTED = -1
+_BATCH = 300
+
+
+class Replaced(NamedTuple):
+    age: int  # Of the commit that replaced it. 0 is the newest.
+    commit: str
+    path: str
+    blob: str  # Empty where the commit made the file.
+
+
+def replaced_versions(root: Path, most_commits: int, read: Callable[[str], bytes | None]) -> list[Replaced]:
+    """Newest first. `read` gives a file's bytes as they are now, or None if those do not matter."""
+    shas = latest_commits(root, most_commits)
+    ages, found, commit = {sha: age for age, sha in enumerate(shas)}, list(_uncommitted(root, read)), ""
+    listing = try_git(root, "diff-tree", "--stdin", "-r", "-z", "--no-renames", stdin="\n".join([*shas, ""]).encode())
+    fields = iter(os.fsdecode(listing.stdout).split("\0"))
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+        elif path := next(fields, ""):
+            blob = field.split()[2]
+            found.append(Replaced(ages[commit], commit[:10], path, blob * bool(blob.strip("0"))))
+    return found
+
+
+def read_blobs(root: Path, blobs: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """Those that this clone has."""
+    for start in range(0, len(blobs), _BATCH):
+        output, at = (
+            try_git(root, "cat-file", "--batch", stdin="\n".join([*blobs[start : start + _BATCH], ""]).encode()).stdout,
+            0,
+        )
+        while (end := output.find(b"\n", at)) >= 0:
+            name, *facts = output[at:end].split()
+            at = end + 1 + (int(facts[1]) + 1 if facts[1:] else 0)
+            if facts[1:]:
+                yield name.decode(), output[end + 1 : at - 1]
+
+
+def _uncommitted(root: Path, read: Callable[[str], bytes | None]) -> Iterator[Replaced]:
+    """By hash: `git diff` would run the repository's filters."""
+    for entry in os.fsdecode(try_git(root, "ls-tree", "-r", "-z", "HEAD").stdout).split("\0")[:-1]:
+        facts, _, path = entry.partition("\t")
+        blob, data = facts.split()[2], read(path)
+        if data is None:
+            is_changed = not os.path.lexists(root / path)
+        else:
+            forms = {data, data.replace(b"\r\n", b"\n")}
+            is_changed = all(
+                hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(one), one)).hexdigest()
+                != blob
+                for one in forms
+            )
+        if is_changed:
+            yield Replaced(UNCOMMITTED, "", path, blob)
