@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.real_hosts.model import HANG, answer, shell
-from tests.sessions import PNPM, Session, configure, query, stored
+from tests.sessions import PNPM, Session, as_person, configure, query, stored
 
 TOKEN = "ghp_" + "madeUp01" * 4
 WORDED = "Use pnpm for packages, never npm."
@@ -132,3 +132,24 @@ def test_the_isolated_codex_has_no_shell(provider, codex, session):
     session.teach(PNPM)
     (output,) = codex.model.outputs()
     assert ("1235" in output, [one.rule for one in stored()]) == (False, [WORDED])
+
+
+@pytest.mark.parametrize("path", ["guide.md", "prices.py"])
+@pytest.mark.parametrize("provider", ["codex"], indirect=True)
+def test_codex_proposes_a_plan_for_a_document_and_writes_nothing(provider, codex, repo, project, path):
+    repo.commit({"prices.py": "def net_price():\n    pass\n", "guide.md": "# Prices\n\nCall `net_price`.\n"})
+    repo.commit({"prices.py": "def gross_price():\n    pass\n"})
+    update = {"kind": "replace_document_section", "path": path, "heading": "Prices", "source_refs": ["prices.py"]}
+    update |= {"replacement": "# Prices\n\nCall `gross_price`."}
+    codex.model.script = [
+        answer(
+            lambda _: {"schema_version": "doc-sync.v1", "summary": "Renamed.", "rationale": [], "operations": [update]}
+        )
+    ]
+    result = as_person(repo.root, "docs", "sync", ".", "--use-codex")
+    assert ("def gross_price" in json.dumps(codex.model.requests), repo.status()) == (True, "")
+    if path == "guide.md":
+        project.apply(result["plan"])
+        assert repo.read(path) == b"# Prices\n\nCall `gross_price`.\n"
+    else:
+        assert result["error"]["code"] == "MODEL_FAILED"

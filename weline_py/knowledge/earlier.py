@@ -9,6 +9,7 @@ from weline_py.knowledge.present import is_document, is_product
 from weline_py.syntax.languages import CODE_LANGUAGES, language_of
 from weline_py.syntax.outline import outline
 from weline_py.words.terms import words_of
+from weline_py.workspace.exclusions import excluded_by_content
 from weline_py.workspace.past import Replaced, read_blobs, replaced_versions
 
 MOST_COMMITS = 2000
@@ -30,7 +31,7 @@ class Earlier:
             parts = version.path.split("/")
             for depth in range(1, len(parts) + 1) if version.blob else ():
                 self._last_with.setdefault("/".join(parts[:depth]), version)
-        self.definitions_in = cache(self._definitions_in)
+        self.definitions_in, self._bytes_of = cache(self._definitions_in), cache(self._read)
 
     def last_of(self, path: str) -> Replaced | None:
         """Of a file, or of any file in a folder."""
@@ -38,6 +39,11 @@ class Earlier:
 
     def age_of(self, path: str) -> int:
         return next((version.age for version in self.by_path.get(path, ())), MOST_COMMITS)
+
+    def had_line(self, document: str, line: str, age: int) -> bool:
+        """Whether a document said this before the commit of that age. A later line is about something else."""
+        since = [version for version in self.by_path.get(document, ()) if version.age <= age]
+        return not since or line.strip().encode() in self._bytes_of(since[-1].blob)
 
     def last_definitions(self, names: Collection[str]) -> dict[str, list[tuple[Replaced, Definition]]]:
         """Each name's definitions in the newest version of the code that had any."""
@@ -55,15 +61,18 @@ class Earlier:
             if left < 0 or not wanted:
                 break
             if len(data) < _LARGEST_FILE and (held := wanted.intersection(words_of(data)) - used[version.path]):
-                for one in _definitions(version.path, data):
+                is_ours = not excluded_by_content(version.path, data, asked_for=False)
+                for one in _definitions(version.path, data) if is_ours else ():
                     if one.symbol.name.encode() in held:
                         found[one.symbol.name].append((version, one))
                 used[version.path] |= held
         return dict(found)
 
     def _definitions_in(self, version: Replaced) -> list[Definition]:
-        blobs = read_blobs(self._root, [version.blob] * bool(version.blob))
-        return [one for _, data in blobs for one in _definitions(version.path, data)]
+        return _definitions(version.path, self._read(version.blob))
+
+    def _read(self, blob: str) -> bytes:
+        return b"".join(data for _, data in read_blobs(self._root, [blob] * bool(blob)))
 
 
 def _definitions(path: str, data: bytes) -> list[Definition]:

@@ -10,9 +10,9 @@ from weline_py.editing.generated import GeneratedFiles, Rewrite
 from weline_py.editing.seals import sealed, text_hash, unsealed
 from weline_py.errors import WelineError
 from weline_py.index import Index
-from weline_py.knowledge.drift import Rating
 from weline_py.knowledge.modules import holds
 from weline_py.knowledge.present import is_document
+from weline_py.knowledge.ratings import Rating
 from weline_py.words.markdown import code_span, front_matter, prose
 from weline_py.workspace.modules import Module
 from weline_py.workspace.roles import role_of

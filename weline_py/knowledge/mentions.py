@@ -23,6 +23,7 @@ _TELLING = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")
 # Such a line tells of the past, or of what is still to be made.
 _NOT_OF_TODAY = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|replaced|replaces|deprecated|formerly|previously|no longer|used to|legacy|old)\b"
+    r"|\b(?:older|earlier|lower) (?:than|versions?)|\bbackwards?[ -]compat"
     r"|\[ \]|已删|删除|移除|废弃|弃用|重命名|改名|迁移|旧|替代|取代|不再|不存在"
 )
 
@@ -61,7 +62,7 @@ def mentions_in(text: str, words: Collection[str] = ("",)) -> Iterator[Mention]:
 
 
 def _in_line(number: int, line: str, *, is_code: bool) -> Iterator[Mention]:
-    past = bool(_NOT_OF_TODAY.search(line))
+    past = bool(_NOT_OF_TODAY.search(_PATH.sub(" ", _LINK.sub("]", _SPAN.sub("x", line)))))
     if not is_code:
         for link in _LINK.finditer(_SPAN.sub("x", line)):
             target = unquote(re.split("[#?]", link[1] or link[2])[0])

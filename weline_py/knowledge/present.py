@@ -3,18 +3,20 @@
 import os
 import posixpath
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from weline_py.index import Definition, Index
 from weline_py.knowledge.mentions import Mention
 from weline_py.learning.known import GENERATED_MARK
+from weline_py.workspace.exclusions import excluded_by_path
 from weline_py.workspace.modules import module_of
 from weline_py.workspace.roles import is_auxiliary, kind_of
 
-_MOST_FILES = 12
+_MOST_FILES = 50
 _OF_THE_PAST = re.compile(
     r"(?i)(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release-notes|upgrad\w+|migrat\w+|archived?"
-    r"|adrs?|deprecation|tasks|plans?|todo)(?:[/_.-]|$)|日志|记录|归档|计划"
+    r"|whats-?new|design[_-]notes"
+    r"|adrs?|deprecat\w+|tasks|plans?|todo|rfcs?|seps?|proposals?|announce\w*|blog)(?:[/_.-]|$)|日志|记录|归档|计划"
 )
 
 
@@ -28,13 +30,13 @@ def tells_of_another_time(path: str) -> bool:
 
 
 def is_product(path: str) -> bool:
-    return kind_of(path) == "code" and not is_auxiliary(path)
+    return kind_of(path) == "code" and not is_auxiliary(path) and not excluded_by_path(path)
 
 
 class Present:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.definitions, self.holders = cache(self._definitions), cache(self._holders)
+        self.definitions, self.is_used = cache(self._definitions), cache(self._is_used)
 
     def text_of(self, document: str) -> str | None:
         """None for one that cannot be read, or that Weline generates."""
@@ -50,6 +52,18 @@ class Present:
             one for one in found if owner in (*one.symbol.qualified_name.split(".")[:-1], *re.split("[/.]", one.path))
         ]
         return owned or ([] if owner[0].isupper() else found)
+
+    def has_code_in(self, folder: str) -> bool:
+        return folder in self._code_folders
+
+    @cached_property
+    def _code_folders(self) -> set[str]:
+        folders = {posixpath.dirname(path) for path in self.index.paths() if is_product(path)}
+        return {
+            "/".join(parts[:depth])
+            for parts in (one.split("/") for one in folders)
+            for depth in range(1, len(parts) + 1)
+        } - {""}
 
     def places_of(self, mention: Mention, document: str) -> list[str]:
         """The paths that it may mean."""
@@ -68,7 +82,7 @@ class Present:
 
     def _definitions(self, name: str) -> list[Definition]:
         files = [path for path in self.index.files_defining(name) if not is_document(path)]
-        outlines = ((path, self.index.outline(path)) for path in files[: _MOST_FILES * 4])
+        outlines = ((path, self.index.outline(path)) for path in files[:_MOST_FILES])
         return [
             Definition(path, position, symbol)
             for path, outline in outlines
@@ -76,8 +90,8 @@ class Present:
             if symbol.name == name
         ]
 
-    def _holders(self, name: str) -> list[str]:
-        """Some of the files, other than documents and tests, that have the word."""
+    def _is_used(self, name: str) -> bool:
+        """Whether any file but a document has the word."""
         word = re.compile(rb"\b%b\b" % re.escape(name.encode()))
-        files = (path for path in self.index.files_with_word(name) if kind_of(path) in ("code", "config"))
-        return next(([path] for path in files if word.search(self.index.content(path) or b"")), [])
+        files = (path for path in self.index.files_with_word(name) if not is_document(path))
+        return any(word.search(self.index.content(path) or b"") for path in files)

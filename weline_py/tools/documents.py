@@ -17,7 +17,7 @@ from weline_py.words.markdown import one_line
 
 if TYPE_CHECKING:
     from weline_py.editing import EditResult
-    from weline_py.knowledge.drift import Rating
+    from weline_py.knowledge.ratings import Rating
     from weline_py.tools.project import Project
     from weline_py.tools.toolbox import Toolbox
 
@@ -39,8 +39,8 @@ class SyncArguments(InRepository):
 
 
 def check_document_drift(toolbox: "Toolbox", caller: Caller, given: DriftArguments) -> Answer:
-    from weline_py.knowledge.drift import STATES
     from weline_py.knowledge.modules import module_named, ratings_of
+    from weline_py.knowledge.ratings import STATES
 
     index = _indexed(toolbox, caller, given).index
     module = module_named(index, given.module)

@@ -35,12 +35,16 @@ Reply = tuple[str, dict[str, Any]]
 @dataclass
 class Desk:
     store: Store
-    settings: Settings
+    toolbox: "Toolbox"
     caller: Caller
     actor: Actor
     project: str  # Empty for a person who is in no repository.
     root: str
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def settings(self) -> Settings:
+        return self.toolbox.settings
 
     @property
     def origin(self) -> Origin:
@@ -145,7 +149,7 @@ def open_desk(toolbox: "Toolbox", caller: Caller, given: InRepository, *, anywhe
         events.ingest(store)
         project, root = _place(store, toolbox, caller, given, anywhere=anywhere)
         actor = Actor(caller.agent, caller.is_person, caller.session, caller.turn)
-        yield Desk(store, toolbox.settings, caller, events.in_current_turn(store, project, root, actor), project, root)
+        yield Desk(store, toolbox, caller, events.in_current_turn(store, project, root, actor), project, root)
 
 
 def _place(store: Store, toolbox: "Toolbox", caller: Caller, given: InRepository, *, anywhere: bool) -> tuple[str, str]:

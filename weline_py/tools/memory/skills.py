@@ -12,6 +12,7 @@ from weline_py.regions import guard_of
 from weline_py.skills.card import text_of
 from weline_py.skills.library import Skill
 from weline_py.skills.recommending import MOST, recommend
+from weline_py.skills.shelves import Shelf
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.memory.desk import Desk, Reply, desk_tool
 from weline_py.tools.memory.fields import Text
@@ -48,7 +49,7 @@ class ContractArguments(LessonArguments):
 
 
 def resolve_skill(desk: Desk, given: ResolveArguments) -> Reply:
-    with desk.library() as library:
+    with desk.library(*_module_shelves(desk, given.path, given.module)) as library:
         task = " ".join([given.task, given.module, given.path])
         chosen = recommend(desk.store, desk.project, library, task, given.limit)
     desk.note_served([one.skill.id for one in chosen])
@@ -112,8 +113,24 @@ def set_contract(desk: Desk, given: ContractArguments) -> Reply:
     return _line(strategy), {"strategy": _fields(strategy)}
 
 
+def _module_shelves(desk: Desk, path: str, module: str = "") -> list[Shelf]:
+    """Each module on the way to a path may have skills of its own."""
+    if module:
+        from weline_py.knowledge.modules import module_named
+
+        (index := desk.toolbox.open(Path(desk.root)).index).refresh(desk.toolbox.wait_for(desk.caller))
+        path = module_named(index, module).folder
+    folders = Path(desk.root, path, "x").parents if path or module else ()
+    shelves = (
+        Shelf(str(folder / "doc/ai/skills"), "project", desk.root)
+        for folder in folders
+        if folder.is_relative_to(desk.root)
+    )
+    return [shelf for shelf in shelves if os.path.isdir(shelf.folder)]
+
+
 def _at(desk: Desk, path: str) -> Skill:
-    with desk.library() as library:
+    with desk.library(*_module_shelves(desk, path)) as library:
         wanted = os.path.normpath(os.path.join(desk.root, os.path.expanduser(path)))
         found = [skill for skill in library.all() if wanted in (skill.path, os.path.dirname(skill.path))]
     if not found:
