@@ -27,6 +27,7 @@ index:
   auto_refresh: true
 
 editing:
+  # false makes every repository read-only to Weline.
   enabled: true
   # For this long, the same plan sent again is refused and not applied twice.
   ticket_ttl: 10m
@@ -95,10 +96,12 @@ analysis:
 retrieval:
   # validated, promotion_eligible or promoted.
   minimum_status: validated
+  # How many lessons, and in how many tokens.
   max_items: 5
   token_budget: 1800
 
 promotion:
+  # What a proposal may be for.
   allowed_targets: [repository_knowledge, agents_md_proposal, skill_proposal, test_proposal]
 
 privacy:
@@ -124,7 +127,9 @@ knowledge:
     # From the repository's root, or absolute. LEARNING_MCP_SKILL_OUTPUT_DIR outranks it.
     # Empty: .agents/skills, or dev/ai/skills and each module's doc/ai/skills where there is app/code/Vendor/Module.
     output_directory: ""
+    # The least confidence of a lesson in a skill.
     minimum_confidence: 0.9
+    # The most lessons, skills and copies in modules that a project gets.
     max_experiences: 100
     max_skills: 12
     max_module_skill_projections: 64
@@ -138,6 +143,7 @@ knowledge:
     # Empty: CODEX_CLI_PATH, or the `codex` on PATH; and the model of your Codex config.
     binary: ""
     model: ""
+    # Limits of one call.
     timeout: 120s
     max_context_chars: 60000
 
@@ -146,8 +152,8 @@ skills:
   max_files: 500
   max_bytes: 10485760
 
-# The backlog at which each stage of `learningctl loop status` turns yellow, and red.
 loop:
+  # The backlog at which a stage of `learningctl loop status` turns this colour.
   yellow: {candidates: 1, evidence: 5, review: 5, verdicts: 1, skills: 1}
   red: {candidates: 10, evidence: 20, review: 20, verdicts: 6, skills: 5}
   # Review is also yellow once a lesson has waited this long.

@@ -65,7 +65,7 @@ def test_a_symbol_that_is_gone_or_has_a_new_signature(shop, line, code, state, i
         ("See [it](missing.md#top).", "stale"),
         ("See `shop/never.py`.", "suspect"),
         ("See [it](../shop/prices.py) and `prices.py`.", "fresh"),
-        ("See [it](built.md), [that](https://x.invalid/a.md) and `your/app.py`.", "unknown"),
+        ("See [it](built.md), [x](shop.prices.Cart), [that](https://x.invalid/a.md) and `your/app.py`.", "unknown"),
         ("<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs", "conflict"),
     ],
 )
@@ -158,3 +158,10 @@ def test_module_knowledge_is_previewed_written_as_one_edit_and_never_overwrites_
     shop.write({skill: shop.read(skill) + b"Mine.\n", "app/code/Acme/Cart/Model/More.php": "<?php\nclass More {}\n"})
     assert sync("--mode", "apply", "--confirm")["error"]["code"] == "KNOWLEDGE_CONFLICT"
     assert len(sync("--mode", "apply", "--confirm", "--no-include-skill")["paths"]) == 1
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_gone(shop):
+    shop.commit({"docs/guide.md": "`apply_discount` is in [it](../shop/prices.py).\n"}).git(
+        "sparse-checkout", "set", "docs"
+    )
+    assert verdict(shop) == ("unknown", [])

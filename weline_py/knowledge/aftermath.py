@@ -41,6 +41,6 @@ def _findings(
             elif cause == "signature" and [one.symbol.qualified_name for one in meant] == [subject]:
                 parameters = Parameters.of(meant[0])
                 is_list = mention.is_marked and given.replace(",", "").replace(" ", "").replace("$", "").isidentifier()
-                state: State = "stale" if is_list or not parameters.take(given) else "suspect"
+                state: State = "stale" if parameters.is_whole and (is_list or not parameters.take(given)) else "suspect"
                 if not parameters.are_spelled_by(given):
                     yield Finding(mention.line, state, mention.text, "has a new signature", meant[0].path)

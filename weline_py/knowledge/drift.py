@@ -7,7 +7,7 @@ from weline_py.knowledge.judging import Judge
 from weline_py.knowledge.mentions import mentions_in
 from weline_py.knowledge.present import Present, tells_of_another_time
 from weline_py.knowledge.ratings import Finding, Rating
-from weline_py.workspace.folders import ignored_among
+from weline_py.workspace.folders import ignored_among, not_checked_out
 
 _CONFLICT = re.compile(r"(?m)^<{7} .*\n(?:(?!<{7} ).*\n)*?={7}\r?\n(?:(?!<{7} ).*\n)*?>{7} ")
 
@@ -34,5 +34,6 @@ def rate(index: Index, documents: list[str]) -> list[Rating]:
         )
         ratings.append(Rating(path, tuple(sorted(findings.values(), key=lambda one: one.line)), note))
     missing = {one.code_path for rating in ratings for one in rating.faults if one.code_path}
-    built = ignored_among(index.workspace.root, missing)  # A document may name what a build makes.
+    # A document may name what a build makes, or what this checkout lacks.
+    built = ignored_among(index.workspace.root, missing) | (missing & not_checked_out(index.workspace.root))
     return [Rating(one.path, tuple(f for f in one.findings if f.code_path not in built), one.note) for one in ratings]

@@ -11,10 +11,16 @@ from weline_py.knowledge.mentions import Mention
 from weline_py.knowledge.parameters import Parameters
 from weline_py.knowledge.present import Present, is_product
 from weline_py.knowledge.ratings import Finding, State
+from weline_py.syntax.languages import CODE_LANGUAGES, language_of
 from weline_py.workspace.modules import module_of
 from weline_py.workspace.past import Replaced
+from weline_py.workspace.roles import kind_of
 
 _VERSIONS_COMPARED = 6
+# A link without one of these may be a page of a site, or a cross-reference.
+_FILE_ENDING = re.compile(
+    r"\.(?:mdx?|rst|txt|pdf|png|jpe?g|gif|svg|json|ya?ml|toml|xml|sql|sh|py|[cm]?[jt]sx?|vue|php|go|rs|java|kt|rb|cs|[ch]|cpp)$"
+)
 
 
 class Judge:
@@ -90,15 +96,14 @@ class Judge:
         places, root = self._present.places_of(mention, document), self._present.index.workspace.root
         for place in places:
             if version := self._earlier.last_of(place):
-                is_sure = (
-                    mention.kind == "link"
-                    or "/" in mention.text.strip("/")
-                    or version.age <= self._earlier.age_of(document)
-                )
-                return Finding(
-                    mention.line, "stale" if is_sure else "suspect", mention.text, f"is gone{_since(version)}", place
-                )
-        is_file = bool(re.search(r"\.(?!html?$)[A-Za-z]\w*$", mention.text))
+                # A manual also names the folders and config files of its readers' projects.
+                is_source = language_of(version.path, b"") in CODE_LANGUAGES and kind_of(version.path) != "config"
+                is_specific = is_source and "/" in mention.text.strip("./")
+                line = (self._texts[document] or "").split("\n")[mention.line - 1]
+                is_sure = (is_specific or version.age <= 0) and self._earlier.had_line(document, line, version.age)
+                state: State = "stale" if is_sure or mention.kind == "link" else "suspect"
+                return Finding(mention.line, state, mention.text, f"is gone{_since(version)}", place)
+        is_file = bool(_FILE_ENDING.search(mention.text))
         if mention.kind == "link" and places and is_file and not mention.text.startswith("/"):
             return Finding(mention.line, "stale", mention.text, "is a link to no file", places[0])
         near = [place for place in places if "/" in place and os.path.isdir(root / posixpath.dirname(place))]
@@ -109,7 +114,7 @@ class Judge:
         versions, given, current = self._earlier.by_path.get(now.path, []), mention.arguments or "", Parameters.of(now)
         # The oldest version that was replaced after the document's last change is the one that it describes.
         described = [version for version in versions if version.age < self._earlier.age_of(document)][-1:]
-        if current.are_spelled_by(given):
+        if current.are_spelled_by(given) or not current.is_whole:
             return None
         for version in dict.fromkeys([*described, *(versions[:_VERSIONS_COMPARED] if given else ())]):
             same = [
@@ -117,7 +122,7 @@ class Judge:
                 for one in self._earlier.definitions_in(version)
                 if one.symbol.qualified_name == now.symbol.qualified_name
             ]
-            if len(same) == 1 and (old := Parameters.of(same[0])).names != current.names:
+            if len(same) == 1 and (old := Parameters.of(same[0])).is_whole and old.names != current.names:
                 is_longer = current.names[: len(old.names)] == old.names
                 is_stale = (old.are_spelled_by(given) and (mention.is_marked or not is_longer)) or (
                     old.take(given) and not current.take(given)

@@ -14,13 +14,15 @@ class Parameters:
     names: tuple[str, ...]
     fewest: int
     most: int | None
+    is_whole: bool  # An outline cuts a long signature short.
 
     @classmethod
     def of(cls, definition: Definition) -> "Parameters":
         written = [one for one in parameters_of(definition) if _name(one, definition.path) not in _RECEIVERS]
         rests = [one for one in written if "..." in one or one.strip().startswith("*")]
         needed = [one for one in written if one not in rests and "=" not in one and "?:" not in one]
-        return cls(tuple(_name(one, definition.path) for one in written), len(needed), None if rests else len(written))
+        names, signature = tuple(_name(one, definition.path) for one in written), definition.symbol.signature
+        return cls(names, len(needed), None if rests else len(written), signature.count("(") == signature.count(")"))
 
     def are_spelled_by(self, arguments: str) -> bool:
         """The document gives the whole list, by name."""

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 Status = Literal[
     "candidate",
@@ -45,7 +45,6 @@ MemoryType = Literal["decision", "fact", "preference", "workflow", "problem"]
 Scope = Literal["project", "global"]
 Layer = Literal["core", "archive"]
 
-STATUSES: tuple[Status, ...] = get_args(Status)
 SERVED: tuple[Status, ...] = ("validated", "promotion_eligible", "promoted")
 PENDING: tuple[Status, ...] = ("candidate", "corroborated", "contested", "revised")
 SKILL_KINDS: tuple[Kind, ...] = ("skill_knowledge", "operational_observation")

@@ -18,7 +18,7 @@ from weline_py.tools.memory.reporting import REPORT
 from weline_py.tools.project import Project
 from weline_py.tools.toolbox import Toolbox
 
-_MODULES, _EDITS, _DIFF_LINES, _DAYS, _LESSONS, _EVIDENCE, _SKILLS = 40, 30, 400, 30, 500, 10, 300
+_MODULES, _EDITS, _DIFF_LINES, _DAYS, _LESSONS, _EVIDENCE, _SKILLS = 20, 30, 400, 30, 500, 10, 300
 Facts = dict[str, Any]
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from weline_py.index import Index
+from weline_py.regions import guard_of, shown_guard
 from weline_py.regions.region import printable_path
 from weline_py.retrieval.places import END, counted
 from weline_py.retrieval.request import size_of
@@ -60,7 +61,9 @@ def _symbols(index: Index, path: str) -> Iterator[tuple[int, Symbol]]:
 def _signatures(index: Index, paths: Sequence[str], ranges: Ranges) -> Iterator[str]:
     for path in paths:
         spans = [(first, last) for other, first, last in ranges if other == path] or [(1, END)]
-        yield f"## {printable_path(path)}\n"
+        # With its guard, one file can be moved or deleted without reading it.
+        data = index.content(path) if len(paths) == 1 else None
+        yield f"## {printable_path(path)}{'' if data is None else f' file={shown_guard(guard_of(data))}'}\n"
         for depth, symbol in _symbols(index, path):
             if any(first <= symbol.start_line <= last for first, last in spans):
                 yield f"{' ' * depth}{symbol.start_line}-{symbol.end_line} {symbol.signature or symbol.name}\n"

@@ -10,7 +10,7 @@ from typing import Literal
 from weline_py.config import Settings
 from weline_py.errors import WelineError
 from weline_py.learning.lessons import one_of
-from weline_py.learning.records import DAY, PENDING, SERVED
+from weline_py.learning.records import PENDING, SERVED, day_of
 from weline_py.learning.reuse import SETBACKS
 from weline_py.learning.store import Store
 from weline_py.skills.folder import MANIFEST
@@ -85,7 +85,7 @@ class Stages:
         return self._stage(
             "candidates",
             behind,
-            f"{lessons} lessons, from {events} events; {behind} sessions are not analysed.",
+            f"Lessons: {lessons}. Events: {events}. Sessions not analysed: {behind}.",
             action,
         )
 
@@ -94,12 +94,12 @@ class Stages:
             WHERE lesson = lessons.id AND verified"""
         bare = self._count(f"{_PENDING} AND NOT EXISTS ({proven})")
         action = "Add what you know with `learningctl evidence add`, or reject those that have none."
-        return self._stage("evidence", bare, f"{bare} waiting lessons have no verified evidence.", action)
+        return self._stage("evidence", bare, f"Waiting without verified evidence: {bare}.", action)
 
     def _review(self) -> Stage:
         count, oldest = self._store.rows(f"SELECT count(*), min(updated_at) {_PENDING}", self._project)[0]
         age = time.time() - oldest if oldest else 0
-        summary = f"{count} lessons wait" + (f", the oldest for {age // DAY:.0f} days." if count else ".")
+        summary = f"Waiting: {count}." + f" The oldest since {day_of(oldest or 0)}." * bool(count)
         is_overdue = age > self._settings.loop.review_within.total_seconds()
         return self._stage("review", count, summary, "Run `learningctl review`.", is_overdue=is_overdue)
 
@@ -111,8 +111,8 @@ class Stages:
             self._count(f"{served} AND EXISTS ({doubted})"),
         )
         rejected = self._count("FROM lessons WHERE project = ?1 AND status = 'rejected'")
-        summary = f"{self._count(served)} validated, {rejected} rejected; "
-        summary += f"{contested} contested, {setbacks} with a reported setback."
+        summary = f"Validated: {self._count(served)}. Rejected: {rejected}. "
+        summary += f"Contested: {contested}. With a setback: {setbacks}."
         action = (
             "Run `learningctl review`."
             if contested
@@ -133,7 +133,7 @@ class Stages:
             for lesson_id in skill["experience_ids"]
         }
         ripe = {lesson.id for lesson in ripe_lessons(self._store, self._settings, self._project)}
-        summary = f"{len(ripe & written)} of {len(ripe)} lessons that are fit for a skill are in one."
+        summary = f"Fit for a skill: {len(ripe)}. In one: {len(ripe & written)}."
         return self._stage("skills", len(ripe ^ written), summary, "Run `learningctl skills sync`.")
 
     def _stage(self, key: str, backlog: int, summary: str, action: str, *, is_overdue: bool = False) -> Stage:

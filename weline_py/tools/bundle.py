@@ -1,6 +1,5 @@
 """`get_edit_bundle`."""
 
-import re
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -42,6 +41,7 @@ class BundleArguments(InRepository):
     include_docs: bool = True
     include_skills: bool = True
     explain: SkipJsonSchema[bool] = False
+    learning_limit: SkipJsonSchema[int | None] = Field(None, ge=1, le=20)
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -86,15 +86,7 @@ def answer_bundle(
 
     project, query_id = toolbox.project(arguments, caller), new_id("query")
     id_line = f"\nquery_id: {query_id}\n" if takes_feedback and arguments.task.strip() else ""
-    subject = "" if arguments.cursor else " ".join([arguments.task, *arguments.symbols]).strip()
-    paths = [
-        re.sub(r":[\d-]+$|[*?{].*", "", path).removeprefix("./").removeprefix(f"{project.workspace.root}/")
-        for path in arguments.paths
-    ]
-    # A quarter of the budget, which is in tokens of four bytes.
-    offers = offers_for(
-        project, caller, subject, list(filter(None, paths)), arguments.token_budget, skills=arguments.include_skills
-    )
+    offers = offers_for(project, caller, arguments)
     request = arguments.request(caller.reserved_bytes + len(id_line) + size_of(offers.text))
     wait = toolbox.wait_for(caller)
     unsettled = project.editor.unsettled()

@@ -79,7 +79,7 @@ def checked(handler: Handler[P]) -> Handler[P]:
         work = partial(handler, toolbox, caller, arguments)
         if not toolbox.settings.editing.checks:
             return work()
-        from weline_py.tools.offers import with_evidence
+        from weline_py.tools.checks import with_evidence
 
         return with_evidence(toolbox.project(arguments, caller), caller, work)
 

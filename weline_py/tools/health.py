@@ -32,13 +32,28 @@ def health(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answe
         unsettled = len(project.editor.unsettled())
         lines += [report.text, *[f"Edits to recover: {unsettled}. Call get_edit_status."] * bool(unsettled)]
         intelligence |= report.structured() | {"unsettled_edits": unsettled}
+    learning = _learning(toolbox)
+    lines.append(learning.get("error") or "Lessons: {experiences}. Dead jobs: {dead_jobs}.".format(**learning))
     fields = {
+        "learning": learning,
         "server": {"name": SERVER_NAME, "version": VERSION, "mode": "local", "runtime": runtime},
         "storage": {"data_dir": str(settings.data_dir)},
         "project_intelligence": intelligence,
         "checked_at": now(),
     }
     return Answer("\n".join(lines), lambda: fields)
+
+
+def _learning(toolbox: "Toolbox") -> dict[str, Any]:
+    """Over all projects."""
+    from weline_py.learning.store import peek_store
+
+    sources = {"experiences": "lessons", "dead_jobs": "jobs WHERE state = 'dead'"}
+    try:
+        with peek_store(toolbox.settings.data_dir) as store:
+            return {name: store.value(f"SELECT count(*) FROM {rows}") if store else 0 for name, rows in sources.items()}
+    except WelineError as error:
+        return {"error": error.message}
 
 
 def describe_project(toolbox: "Toolbox", caller: Caller, arguments: InRepository) -> Answer:

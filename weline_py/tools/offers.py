@@ -1,24 +1,24 @@
-"""Join learning to the five tools: lessons and skills into a bundle, and the results of checks into evidence."""
+"""The lessons and skills that a bundle carries."""
 
 import os
+import re
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from weline_py.errors import WelineError
 from weline_py.learning import serving
-from weline_py.learning.evidence import evidence_id
 from weline_py.learning.inbox import Origin, project_key
 from weline_py.learning.search import Hit
 from weline_py.learning.store import Store, peek_store
-from weline_py.redaction import redact
 from weline_py.skills.library import SKILLS_HEADING, Skill, open_library
 from weline_py.skills.shelves import project_shelves
-from weline_py.tools.calling import Answer, Caller
+from weline_py.tools.calling import Caller
 
 if TYPE_CHECKING:
+    from weline_py.tools.bundle import BundleArguments
     from weline_py.tools.project import Project
 
 _WAIT_SECONDS = 1
@@ -40,22 +40,22 @@ class Offers:
         return shown
 
 
-def offers_for(
-    project: "Project", caller: Caller, task: str, paths: Sequence[str], room: int, *, skills: bool
-) -> Offers:
+def offers_for(project: "Project", caller: Caller, asked: "BundleArguments") -> Offers:
     """No failure of learning keeps a bundle from being served."""
     origin, settings = origin_of(project, caller), project.settings
-    offers, shown = Offers(min(room, 4 * settings.retrieval.token_budget)), []
+    # A quarter of the bundle, whose budget is in tokens of four bytes.
+    offers, shown = Offers(min(asked.token_budget, 4 * settings.retrieval.token_budget)), []
+    task = "" if asked.cursor else " ".join([asked.task, *asked.symbols]).strip()
     if not task:
         return offers
     try:
         with peek_store(settings.data_dir, _WAIT_SECONDS) as store:
-            shown += _add_lessons(offers, store, project, caller, task, paths) if store else []
+            shown += _add_lessons(offers, store, project, caller, task, asked) if store else []
     except WelineError as error:
-        offers.text = f"\nNo lessons: {error.message}\n" * (len(error.message) < room)
+        offers.text = f"\nNo lessons: {error.message}\n" * (len(error.message) < offers.room)
     with suppress(OSError, sqlite3.Error, WelineError):
         limits = settings.knowledge.learning_skills
-        if skills and (shelves := project_shelves(origin.root, limits.output_directory)):
+        if asked.include_skills and (shelves := project_shelves(origin.root, limits.output_directory)):
             with open_library(settings.data_dir, shelves, _WAIT_SECONDS) as library:
                 found = library.fitting(task, limits.prompt_skill_limit)
             items = {skill.id: (skill.line(origin.root), skill_fields(skill, origin.root)) for skill in found}
@@ -84,7 +84,7 @@ def skill_fields(skill: Skill, root: str) -> dict[str, Any]:
 
 
 def _add_lessons(
-    offers: Offers, store: Store, project: "Project", caller: Caller, task: str, paths: Sequence[str]
+    offers: Offers, store: Store, project: "Project", caller: Caller, task: str, asked: "BundleArguments"
 ) -> list[str]:
     def items(hits: list[Hit]) -> dict[str, tuple[str, dict[str, Any]]]:
         names = ("rule", "positive_example", "negative_example", "status", "confidence")
@@ -97,7 +97,11 @@ def _add_lessons(
         }
 
     key, limits = origin_of(project, caller).project, project.settings.retrieval
-    hits = serving.fitting(store, serving.offered(key, limits.minimum_status), task, paths, limits.max_items)
+    places = (re.sub(r":[\d-]+$|[*?{].*", "", path).removeprefix(f"{project.workspace.root}/") for path in asked.paths)
+    paths = [path for place in places if (path := place.removeprefix("./"))]
+    hits = serving.fitting(
+        store, serving.offered(key, limits.minimum_status), task, paths, asked.learning_limit or limits.max_items
+    )
     shown = offers.add("validated_learning", serving.LESSONS_HEADING, items(hits))
     # A host with hooks gets these when its session starts. Any other gets each with its next bundle.
     revision = store.value("SELECT max(rowid) FROM versions")
@@ -111,30 +115,3 @@ def _add_lessons(
         project.offered.update(shown)
         project.offered_at = revision
     return shown
-
-
-def with_evidence(project: "Project", caller: Caller, work: Callable[[], Answer]) -> Answer:
-    """Record the checks that some work runs, and name their evidence where a tool can cite it."""
-    try:
-        answer = work()
-    except WelineError as error:
-        _note_checks(project, caller, error.details)
-        raise
-    ids = _note_checks(project, caller, answer.structured())
-    if not ids:
-        return answer
-    line = f"\nEvidence: {', '.join(ids)}" * (project.settings.server.tool_profile != "default")
-    return Answer(answer.text + line, lambda: answer.structured() | {"evidence_ids": ids})
-
-
-def _note_checks(project: "Project", caller: Caller, fields: Mapping[str, Any]) -> list[str]:
-    origin, settings, ids = origin_of(project, caller), project.settings, []
-    for check in fields.get("validation", {}).get("checks", ()) if settings.collector.enabled else ():
-        if check["path"] is None and check["exit_code"] is not None:
-            with suppress(OSError):
-                facts = {"outcome": check["status"], "edit_id": fields.get("edit_id")}
-                event_id = origin.post(
-                    settings.data_dir, "check", "first_hand", os.urandom(8), redact(check["check"]), **facts
-                )
-                ids.append(evidence_id(event_id))
-    return ids

@@ -76,6 +76,11 @@ def in_english(text: str) -> str:
     return re.sub(r"[^\0-\x7f]+", " ", _CHINESE.sub(lambda run: f" {_translated(run[0], keep=False)} ", text))
 
 
+def translation_of(text: str) -> str:
+    """The English for its Chinese words alone."""
+    return in_english(" ".join(_CHINESE.findall(text)))
+
+
 def any_of(terms: Iterable[str]) -> str:
     """An FTS query, in which no text is syntax."""
     quoted = ('"' + term.replace('"', '""').replace("\0", " ") + '"' for term in dict.fromkeys(terms))

@@ -108,3 +108,12 @@ def _with_ancestors(folders: set[str]) -> set[str]:
             found.add(folder)
             folder = folder[: folder.rfind("/", 0, -1) + 1]
     return found
+
+
+def not_checked_out(root: Path) -> set[str]:
+    """The files that a sparse checkout leaves out, and their folders."""
+    entries = os.fsdecode(try_git(root, "ls-files", "-t", "-z").stdout).split("\0")
+    files = {entry[2:] for entry in entries if entry.startswith("S ")}
+    return files | {
+        folder[:-1] for folder in _with_ancestors({path[: path.rfind("/") + 1] for path in files}) if folder
+    }

@@ -1,7 +1,7 @@
 """The turns of phrase by which a lasting rule differs from a request, in English and in Chinese.
 
-Each pattern is matched against one sentence, in lower case and with its quotations masked. After a change here,
-`benchmarks/fit_rules.py` fits their weights anew.
+Each is a feature of `likelihood`, and is matched against one sentence, in lower case and with its quotations masked.
+After a change here, `benchmarks/fit_rules.py` fits their weights anew.
 """
 
 import re

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from weline_py.syntax.languages import language_of
+from weline_py.words.keywords import translation_of
 from weline_py.words.terms import text_terms, whole_terms
 
 _HEAD_CHARACTERS, _TAIL_CHARACTERS = 9000, 3000  # A request often follows a pasted log.
@@ -147,7 +148,10 @@ def _split_body(body: str) -> tuple[str, str]:
 
 
 def _terms(text: str) -> Counter[str]:
-    return Counter(term for term in text_terms(text) if term not in _STOP_WORDS and not term.isdigit())
+    # Code is mostly in English, whatever the task is in.
+    return Counter(
+        term for term in text_terms(f"{text} {translation_of(text)}") if term not in _STOP_WORDS and not term.isdigit()
+    )
 
 
 def _joined(text: str) -> frozenset[str]:

@@ -31,7 +31,7 @@ class ContextArguments(_Narrowed):
     symbols: ListOf[str] = Field([], description="Names to give with their uses.")
     limit: int = Field(20, ge=1, le=50, description="At most this many regions. Default 20.")
     token_budget: int = Field(6000, ge=256, le=32000, description=f"Default 6000. {_BUDGET}")
-    learning_limit: int = Field(5, ge=1, le=10, description="Has no effect.")
+    learning_limit: int = Field(5, ge=1, le=10, description="At most this many lessons. Default 5.")
     include_skill_content: bool = Field(True, description="False leaves out skills.")
 
 
@@ -58,7 +58,13 @@ def _as_bundle(toolbox: "Toolbox", caller: Caller, given: ContextArguments | Sea
 
 def resolve_task_context(toolbox: "Toolbox", caller: Caller, given: ContextArguments) -> Answer:
     return _as_bundle(
-        toolbox, caller, given, task=given.task, symbols=given.symbols, include_skills=given.include_skill_content
+        toolbox,
+        caller,
+        given,
+        task=given.task,
+        symbols=given.symbols,
+        include_skills=given.include_skill_content,
+        learning_limit=given.learning_limit,
     )
 
 
