@@ -85,9 +85,11 @@ analysis:
     auto_validate: true
     # The most lessons that one answer of a model may add.
     max_candidates: 6
-    # The share of words at which two rules are the same, or opposite, and at which a document already says a rule.
+    # The share of their words at which two rules are one.
     duplicate_similarity: 0.86
+    # The share at which what one rule wants is what another forbids.
     conflict_similarity: 0.62
+    # The share at which a document already says a rule.
     project_duplicate_similarity: 0.9
     # The strength of evidence that validates a lesson without a person.
     minimum_validation_confidence: 0.9

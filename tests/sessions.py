@@ -9,7 +9,9 @@ from itertools import count
 from pathlib import Path
 from unittest import mock
 
-from tests.support import learningctl
+from typer.testing import CliRunner
+
+from weline_py.cli.app import app_for
 from weline_py.config import load_settings
 from weline_py.hooks import main
 from weline_py.learning import lessons
@@ -47,7 +49,9 @@ def query(sql, *arguments):
 
 
 def as_person(folder, *arguments):
-    done = learningctl(folder, *arguments, "--json")
+    """In this process, which spares each call the imports."""
+    with contextlib.chdir(folder), mock.patch.dict(os.environ):
+        done = CliRunner().invoke(app_for(arguments[0]), [*map(str, arguments), "--json"], catch_exceptions=False)
     return json.loads(done.stdout or done.stderr)
 
 

@@ -12,7 +12,7 @@ import typer.main
 import yaml
 
 from tests.support import CHECKOUT
-from weline_py.cli.app import app
+from weline_py.cli.app import COMMANDS, app_for
 from weline_py.config import Settings
 from weline_py.editing import plan_schema_document
 from weline_py.knowledge.proposals import DocSync
@@ -75,7 +75,9 @@ def reference():
         "Each `learningctl` command also takes `--config`, `--data-dir` and `--help`. Most take `--json` and\n"
         "`--repository` (`-C`), and those for lessons `--project`. A failure is exit status 1, with its error on\n"
         "stderr.",
-        "\n".join(["| Command | Takes | Does |", "|---|---|---|", *command_rows(typer.main.get_command(app), [])]),
+        "\n".join(
+            ["| Command | Takes | Does |", "|---|---|---|", *command_rows(typer.main.get_command(app_for()), [])]
+        ),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -132,3 +134,8 @@ def test_a_generated_file_is_current(name):
     if UPDATE:
         path.write_text(text, "utf-8")
     assert path.read_text("utf-8") == text
+
+
+def test_the_table_of_commands_says_which_module_has_each():
+    for names in COMMANDS.values():
+        assert set(typer.main.get_command(app_for(names[0])).commands) == set(names)

@@ -43,7 +43,8 @@ def test_an_export_imports_whole(sample, repo):
 
 
 @pytest.mark.parametrize("sample", ["journal.v1"])
-def test_a_journal_opens_and_its_edit_rolls_back(sample, repo, settings, project):
+def test_a_journal_opens_and_its_edit_rolls_back(sample, repo, settings, project, monkeypatch):
+    monkeypatch.setattr("os.fchown", lambda *_: None)  # The sample's owner may be another user.
     (entry,) = (SAMPLES / sample).iterdir()
     shutil.copytree(SAMPLES / sample, settings.data_dir / "edit-journal" / repo.workspace.key / "closed")
     repo.write({"a.txt": "two\r\n", "b.txt": "new\n"})

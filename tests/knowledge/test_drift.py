@@ -40,6 +40,14 @@ def verdict(repo, path="docs/guide.md"):
         ("Call `Cart.save()`.", CODE.replace("save", "store"), "stale"),
         ("Call `round_price(amount, places)`.", MORE_PARAMETERS, "stale"),
         ("    x = round_price(9.99, 2)", MORE_PARAMETERS, "stale"),
+        ("`apply_discount` is used to drop old prices.", WITHOUT_DISCOUNT, "stale"),
+        (
+            "Call `round_price(amount, places)`.",
+            CODE.replace("amount, places):", "amount, places, up=False):"),
+            "suspect",
+        ),
+        ("Call `round_price(1, places=2)`.", CODE.replace("amount, places):", "amount, digits):"), "stale"),
+        ('    round_price("http://x.invalid", 2)', MORE_PARAMETERS, "stale"),
         ("See `round_price`.", MORE_PARAMETERS, "suspect"),
         (
             "Call `round_price(amount, places)`.",
@@ -66,6 +74,10 @@ def test_a_symbol_that_is_gone_or_has_a_new_signature(shop, line, code, state, i
         ("See `shop/never.py`.", "suspect"),
         ("See [it](../shop/prices.py) and `prices.py`.", "fresh"),
         ("See [it](built.md), [x](shop.prices.Cart), [that](https://x.invalid/a.md) and `your/app.py`.", "unknown"),
+        (
+            "<!-- [x](draft.md) -->\n\n    handlers[0](config.json)\n\n~~~\n<<<<<<< a\n=======\n>>>>>>> b\n~~~",
+            "unknown",
+        ),
         ("<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs", "conflict"),
     ],
 )
@@ -149,15 +161,16 @@ def test_module_knowledge_is_previewed_written_as_one_edit_and_never_overwrites_
         return as_person(shop.root, "docs", "sync", "Acme_Cart", *options)
 
     assert "Model/Item.php`: Item" in sync()["diff"]
-    assert (sync("--mode", "apply")["error"]["code"], shop.status()) == ("CONFIRMATION_REQUIRED", "")
-    project.rollback(sync("--mode", "apply", "--confirm")["edit_id"])
+    with pytest.raises(WelineError, match="CONFIRMATION_REQUIRED"):
+        call(shop, "sync_module_knowledge", module="Acme_Cart", mode="apply")
+    project.rollback(sync("--apply")["edit_id"])
     assert not shop.status()
-    assert [len(sync("--mode", "apply", "--confirm")["paths"]) for _ in range(2)] == [3, 0]
+    assert [len(sync("--apply")["paths"]) for _ in range(2)] == [3, 0]
     assert call(shop, "resolve_skill", task="work on the cart", module="Acme_Cart")["skills"][0]["path"] == skill
     assert "weline:mcp-skill:auto-generated" in call(shop, "get_skill", path=skill)["content"]
     shop.write({skill: shop.read(skill) + b"Mine.\n", "app/code/Acme/Cart/Model/More.php": "<?php\nclass More {}\n"})
-    assert sync("--mode", "apply", "--confirm")["error"]["code"] == "KNOWLEDGE_CONFLICT"
-    assert len(sync("--mode", "apply", "--confirm", "--no-include-skill")["paths"]) == 1
+    assert sync("--apply")["error"]["code"] == "KNOWLEDGE_CONFLICT"
+    assert len(sync("--apply", "--no-skill")["paths"]) == 1
 
 
 def test_what_a_sparse_checkout_leaves_out_is_not_gone(shop):
@@ -165,3 +178,26 @@ def test_what_a_sparse_checkout_leaves_out_is_not_gone(shop):
         "sparse-checkout", "set", "docs"
     )
     assert verdict(shop) == ("unknown", [])
+
+
+def test_calls_in_examples_are_checked(shop):
+    code = "class Box:\n    def __init__(self, a{0}):\n        pass\n\n\n"
+    code += "def pack_all(a{0}):\n    pass\n\n\ndef {1}(a):\n    pass\n"
+    example = "```\nBox(1)\npack_all(\n    1,\n)\ncheckout(cart)\nprint(cart)\n```\n"
+    shop.commit({"shop/box.py": code.format("", "checkout"), "docs/tasks.md": example})
+    shop.commit({"shop/box.py": code.format(", b", "pay")})
+    assert verdict(shop, "docs/tasks.md") == ("stale", [2, 3, 6])
+
+
+def test_a_stale_line_stays_stale_when_it_is_reworded_or_its_document_moves(shop):
+    shop.commit({"old.md": "`apply_discount` lowers.\n", "tests/a.test.js": "it('apply_discount works', f);\n"})
+    shop.commit({"shop/prices.py": WITHOUT_DISCOUNT}).git("mv", "old.md", "new.md")
+    shop.commit({"new.md": "`apply_discount` lowers a price.\n"})
+    assert verdict(shop, "new.md") == ("stale", [1])
+
+
+def test_the_skill_of_a_module_that_has_moved_is_replaced(shop):
+    as_person(shop.root, "docs", "sync", "shop", "--apply")
+    shop.commit().git("mv", "shop", "store")
+    as_person(shop.root / "store", "docs", "sync", ".", "--apply")
+    assert [path.parent.name for path in shop.root.rglob("SKILL.md")] == ["store-knowledge"]

@@ -63,7 +63,7 @@ def test_a_role_comes_from_common_conventions(path, role):
 def test_an_outline_has_signatures_and_lines_but_no_bodies(repo, project):
     repo.commit(CHAIN)
     assert project.get_bundle(paths=["lib/base.py"], outline=True).text == (
-        "## lib/base.py\n1-3 class Base\n 2-3 def price(self)\n6-7 def quote()\n"
+        "## lib/base.py file=eb7f71e315ab\n1-3 class Base\n 2-3 def price(self)\n6-7 def quote()\n"
     )
     assert "## lib/page.py" in project.get_bundle(outline=True).text
 

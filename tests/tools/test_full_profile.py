@@ -35,7 +35,7 @@ def test_a_tool_outside_the_profile_is_neither_listed_nor_callable(repo):
     with connect(repo.root) as client:
         assert client.text("index_project").startswith("ERROR TOOL_NOT_FOUND: index_project is not in the default")
     with connect(repo.root, arguments=["--profile", "full"]) as client:
-        assert len(client.tools()) == 16
+        assert len(client.tools()) == 37
         assert client.text("project_index_status").startswith("Index of")
 
 

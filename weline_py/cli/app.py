@@ -1,31 +1,35 @@
 """The table of commands."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from weline_py.cli import documents, edits, indexes, intelligence, learning, memory, reading, scheduler, setup, skills
 from weline_py.cli.options import Config, DataDir
 from weline_py.version import VERSION
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(setup.install)
-app.command()(setup.uninstall)
-app.command()(setup.doctor)
-app.command()(setup.project)
-app.command()(indexes.index)
-app.command()(indexes.gc)
-app.command()(reading.bundle)
-app.command()(edits.apply)
-app.add_typer(edits.app, name="edits")
-app.command()(edits.rollback)
-learning.add_to(app)
-memory.add_to(app)
-skills.add_to(app)
-documents.add_to(app)
-app.command()(scheduler.scheduler)
-app.command()(intelligence.intelligence)
-app.command("intel", hidden=True)(intelligence.intelligence)
+# Each module has an `add_to`. Loading them all would double the time that a command takes to start.
+COMMANDS = {
+    "setup": ("install", "uninstall", "doctor", "project"),
+    "indexes": ("index", "gc"),
+    "reading": ("bundle",),
+    "edits": ("apply", "rollback", "edits"),
+    "learning": ("hook", "jobs", "review", "evidence", "outcome", "proposal", "delete"),
+    "memory": ("check", "memory", "events", "loop"),
+    "skills": ("skills",),
+    "documents": ("report", "docs"),
+    "scheduler": ("scheduler",),
+    "intelligence": ("intelligence", "intel"),
+}
+
+
+def app_for(command: str = "") -> typer.Typer:
+    """With all commands, unless it is given one."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(common)
+    for module in [module for module, names in COMMANDS.items() if command in names] or COMMANDS:
+        import_module(f"weline_py.cli.{module}").add_to(app)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -34,7 +38,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def common(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True)] = False,
     config: Config = None,

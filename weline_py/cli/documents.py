@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli.generated import add_command
 from weline_py.cli.options import AsJson, Config, DataDir, Repository, group
-from weline_py.cli.terminal import run
+from weline_py.cli.terminal import call_tool, from_here, run
 from weline_py.tools import documents
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.toolbox import Toolbox
@@ -20,7 +19,7 @@ _DRIFTED = 3
 def add_to(app: typer.Typer) -> None:
     docs = group(app, "docs", "Keep documents level with the code.")
     docs.command()(check)
-    add_command(docs, "sync", documents.SYNC, "module")
+    docs.command()(sync)
     app.command()(report)
 
 
@@ -34,7 +33,8 @@ def check(
     data_dir: DataDir = None,
 ) -> None:
     """Name the lines of documents that the code has left behind. Exit status 3 if one is stale or in conflict."""
-    arguments = {"module": module, "paths": path, "repository": repository}
+    arguments: dict[str, object] = {"module": _module(module, repository), "repository": repository}
+    arguments |= {"paths": path if repository else list(map(from_here, path or ()))}
     counts = run(
         lambda toolbox, caller: toolbox.call(documents.DRIFT, arguments, caller), as_json=as_json
     ).structured()["counts"]
@@ -42,8 +42,31 @@ def check(
         raise typer.Exit(_DRIFTED)
 
 
+def sync(
+    module: Annotated[str, typer.Argument(help="Its name or folder.")],
+    apply: Annotated[bool, typer.Option("--apply", help="Write it. Default: only show the diff.")] = False,
+    skill: Annotated[bool, typer.Option(help="Whether to write the skill too.")] = True,
+    use_codex: Annotated[
+        bool, typer.Option("--use-codex", help="Have Codex propose a plan for what has drifted.")
+    ] = False,
+    task: Annotated[str, typer.Option(help="For Codex: what has changed, and why.", show_default=False)] = "",
+    repository: Repository = "",
+    as_json: AsJson = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Preview or write a module's doc/ai/INDEX.json and its locator skill, as one edit."""
+    place = {"module": _module(module, repository), "repository": repository}
+    wishes = {"mode": "apply" if apply else "preview", "confirm": apply, "include_skill": skill, "use_codex": use_codex}
+    call_tool(documents.SYNC, lambda: {**place, **wishes, "task": task}, as_json=as_json)
+
+
+def _module(spelling: str, repository: str) -> str:
+    return spelling if repository or not spelling else from_here(spelling)
+
+
 def report(
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: in the data folder.")] = None,
+    output: Annotated[str, typer.Option("--output", "-o", help="A file. Default: in the data folder.")] = "",
     opens: Annotated[bool | None, typer.Option("--open/--no-open", help="Default: ask, in a terminal.")] = None,
     repository: Repository = "",
     as_json: AsJson = False,

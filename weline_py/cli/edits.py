@@ -10,8 +10,14 @@ from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.toolbox import Toolbox
 
-app = typer.Typer(rich_markup_mode=None)
+_edits = typer.Typer(rich_markup_mode=None)
 EditId = Annotated[str, typer.Argument(help="As `learningctl edits` lists it.")]
+
+
+def add_to(app: typer.Typer) -> None:
+    app.command()(apply)
+    app.command()(rollback)
+    app.add_typer(_edits, name="edits")
 
 
 def apply(
@@ -39,7 +45,7 @@ def rollback(
     call_tool("rollback_edit", lambda: {"edit_id": edit_id, "repository": repository}, as_json=as_json)
 
 
-@app.callback(invoke_without_command=True)
+@_edits.callback(invoke_without_command=True)
 def edits(
     context: typer.Context,
     limit: Annotated[int, typer.Option(help="How many.")] = 20,
@@ -53,7 +59,7 @@ def edits(
         call_tool("get_edit_status", lambda: {"limit": limit, "repository": repository}, as_json=as_json)
 
 
-@app.command()
+@_edits.command()
 def show(
     context: typer.Context,
     edit_id: EditId,
@@ -67,7 +73,7 @@ def show(
     call_tool("get_edit_status", lambda: {"edit_id": edit_id, "repository": repository}, as_json=as_json)
 
 
-@app.command()
+@_edits.command()
 def resolve(
     context: typer.Context,
     edit_id: EditId,

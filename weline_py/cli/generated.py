@@ -64,12 +64,12 @@ def _spec(field: FieldInfo, name: str, is_positional: bool) -> tuple[object, obj
     default = inspect.Parameter.empty if field.is_required() else None
     kind: Any = list[str] | None if is_list else str | None
     if is_positional:
-        return Annotated[kind, typer.Argument(help=about, show_default=False)], default
+        return Annotated[kind, typer.Argument(help=about, metavar=name.upper(), show_default=False)], default
     if field.annotation is bool:
         return Annotated[
             bool, typer.Option(f"{flag}/--no-{flag[2:]}" if field.default else flag, help=about)
         ], field.default
-    return Annotated[kind, typer.Option(flag, help=about, show_default=False)], default
+    return Annotated[kind, typer.Option(flag, help=about, metavar="TEXT", show_default=False)], default
 
 
 def _choices(annotation: Any) -> list[str]:

@@ -9,6 +9,11 @@ from weline_py.cli.terminal import run
 from weline_py.tools.indexing import INDEX_PROJECT, collect_garbage
 
 
+def add_to(app: typer.Typer) -> None:
+    app.command()(index)
+    app.command()(gc)
+
+
 def index(
     full: Annotated[bool, typer.Option("--full", help="Start again from nothing.")] = False,
     repository: Repository = "",

@@ -10,6 +10,11 @@ from weline_py.cli.terminal import call_tool, read_json
 from weline_py.errors import WelineError
 
 
+def add_to(app: typer.Typer) -> None:
+    app.command()(intelligence)
+    app.command("intel", hidden=True)(intelligence)
+
+
 def intelligence(
     tool: Annotated[str, typer.Argument(help="A tool's name, such as get_edit_bundle.")],
     given: Annotated[str, typer.Option("--input", help="Its arguments as a JSON object, or - for stdin.")] = "{}",

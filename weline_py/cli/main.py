@@ -16,6 +16,6 @@ def main() -> None:
 
         # Without the interpreter's clean-up, which is a tenth of a hook's time.
         os._exit(run(words[:at] + words[at + 1 :]))
-    from weline_py.cli.app import app
+    from weline_py.cli.app import app_for
 
-    app(prog_name="learningctl")
+    app_for("".join(words[at : at + 1]))(prog_name="learningctl")

@@ -1,14 +1,16 @@
 """`learningctl bundle`."""
 
-import os
-import re
 from typing import Annotated
 
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository
-from weline_py.cli.terminal import call_tool
+from weline_py.cli.terminal import call_tool, from_here
 from weline_py.retrieval.request import DEFAULT_TOKENS
+
+
+def add_to(app: typer.Typer) -> None:
+    app.command()(bundle)
 
 
 def bundle(
@@ -36,7 +38,7 @@ def bundle(
         "task": task,
         "symbols": symbol,
         "search": search,
-        "paths": path if repository else [_from_here(spelling) for spelling in path or ()],
+        "paths": path if repository else [from_here(spelling) for spelling in path or ()],
         "kinds": kind,
         "module": module,
         "token_budget": budget,
@@ -48,8 +50,3 @@ def bundle(
         "repository": repository,
     }
     call_tool("get_edit_bundle", lambda: arguments, as_json=as_json)
-
-
-def _from_here(spelling: str) -> str:
-    """A path means what it means to the shell. One that names nothing here is taken from the repository's root."""
-    return os.path.abspath(spelling) if os.path.lexists(re.split(r"[*?{]|:\d", spelling)[0]) else spelling

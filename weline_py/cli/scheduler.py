@@ -8,6 +8,10 @@ from weline_py.cli.options import AsJson, Config, DataDir
 from weline_py.cli.terminal import run
 
 
+def add_to(app: typer.Typer) -> None:
+    app.command()(scheduler)
+
+
 def scheduler(
     action: Annotated[Literal["print", "install", "status", "uninstall", "kickstart", "run-now"], typer.Argument()],
     system: Annotated[Literal["launchd", "systemd"] | None, typer.Option(help="Default: this machine's.")] = None,

@@ -20,6 +20,11 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")]
 ServerName = Annotated[str, typer.Option(help="The host's name for the server.")]
 
 
+def add_to(app: typer.Typer) -> None:
+    for command in (install, uninstall, doctor, project):
+        app.command()(command)
+
+
 def install(
     host: HostName = "",
     dry_run: DryRun = False,

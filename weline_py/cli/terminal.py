@@ -104,3 +104,8 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
             bar.update(task, completed=done, total=total)
 
         yield update
+
+
+def from_here(spelling: str) -> str:
+    """A path means what it means to the shell. One that names nothing here is taken from the repository's root."""
+    return os.path.abspath(spelling) if os.path.lexists(re.split(r"[*?{]|:\d", spelling)[0]) else spelling

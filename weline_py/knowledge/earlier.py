@@ -40,10 +40,13 @@ class Earlier:
     def age_of(self, path: str) -> int:
         return next((version.age for version in self.by_path.get(path, ())), MOST_COMMITS)
 
-    def had_line(self, document: str, line: str, age: int) -> bool:
-        """Whether a document said this before the commit of that age. A later line is about something else."""
-        since = [version for version in self.by_path.get(document, ()) if version.age <= age]
-        return not since or line.strip().encode() in self._bytes_of(since[-1].blob)
+    def had(self, document: str, text: str, age: int) -> bool:
+        """Whether a document said this before the commit of that age. If it did only later, it means something else."""
+        first = [version for version in self.by_path.get(document, ()) if version.age <= age][-1:]
+        if first and not first[0].blob:  # It was made then, perhaps by a move.
+            gone = (one for one in self._versions if one.age == first[0].age and is_document(one.path))
+            first = [one for one in gone if not (self._root / one.path).exists()] or first
+        return not first or any(text.encode() in self._bytes_of(version.blob) for version in first[:20])
 
     def last_definitions(self, names: Collection[str]) -> dict[str, list[tuple[Replaced, Definition]]]:
         """Each name's definitions in the newest version of the code that had any."""

@@ -18,6 +18,7 @@ from weline_py.workspace.modules import Module
 from weline_py.workspace.roles import role_of
 
 MARKER = "weline:mcp-skill:auto-generated"
+_META = ".skill-meta.json"
 _MOST_FILES, _MOST_SYMBOLS, _IN_SKILL = 300, 12, 8
 _TOP_KINDS = ("class", "interface", "trait", "struct", "enum", "type", "function")
 
@@ -26,17 +27,17 @@ def rewrites_for(
     index: Index, files: GeneratedFiles, module: Module, ratings: Sequence[Rating], *, with_skill: bool
 ) -> list[Rewrite]:
     """Also for the files that are current. It raises if one was written or changed by hand."""
-    name, folder = module.name or index.workspace.root.name, posixpath.join(module.folder, "doc/ai")
+    name, folder = module.title, posixpath.join(module.folder, "doc/ai")
     knowledge = _knowledge(index, module, name, [one for one in ratings if "/doc/ai/" not in f"/{one.path}"])
     wanted = {f"{folder}/INDEX.json": sealed(knowledge)}
     slug = "-".join([*re.findall(r"[^\W_]+", name.lower()), "knowledge"])[-64:]
-    skill, meta = f"{folder}/skills/{slug}/SKILL.md", f"{folder}/skills/{slug}/.skill-meta.json"
+    skill, meta = f"{folder}/skills/{slug}/SKILL.md", f"{folder}/skills/{slug}/{_META}"
     if with_skill:
         wanted[skill] = _skill(slug, knowledge).encode("utf-8", "replace")
         wanted[meta] = sealed(
             {"schema_version": "module-skill-meta.v1", "marker": MARKER, "file_hash": text_hash(wanted[skill])}
         )
-    rewrites = []
+    rewrites = _outdated(index, files, f"{folder}/skills/", meta) if with_skill else []
     for path, after in wanted.items():
         if (before := files.read(path)) is not None:
             seal = unsealed(before if path != skill else files.read(meta) or b"") or {}
@@ -45,6 +46,18 @@ def rewrites_for(
                     "KNOWLEDGE_CONFLICT", f"{path} was written or changed by hand, so nothing is written. Move it away."
                 )
         rewrites.append(Rewrite(path, before, before if before and text_hash(before) == text_hash(after) else after))
+    return rewrites
+
+
+def _outdated(index: Index, files: GeneratedFiles, shelf: str, current: str) -> list[Rewrite]:
+    """The skills from before the module had this name, unless they were changed by hand."""
+    rewrites = []
+    for meta in index.paths_named(_META):
+        skill = meta.replace(_META, "SKILL.md")
+        if meta.startswith(shelf) and meta != current and (text := files.read(skill)):
+            seal = unsealed(sealed_text := files.read(meta) or b"") or {}
+            if (seal.get("marker"), seal.get("file_hash")) == (MARKER, text_hash(text)):
+                rewrites += [Rewrite(skill, text, None), Rewrite(meta, sealed_text, None)]
     return rewrites
 
 
@@ -84,7 +97,7 @@ def _names(index: Index, path: str, kinds: Sequence[str]) -> list[str]:
 
 def _skill(slug: str, knowledge: dict[str, Any]) -> str:
     module, folder = knowledge["module"], knowledge["folder"]
-    description = f"Where the code and the documents of the module {module} are. Read this before you work in {folder}."
+    description = f"Where the code and the documents of `{folder}` ({module}) are. Read this before you work there."
     lines = [
         front_matter(slug, description),
         f"<!-- {MARKER} -->\n\n# {prose(module)}\n",

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Literal
 from urllib.parse import unquote
 
+from weline_py.knowledge.ratings import Finding, State
+
 _FENCE = re.compile(r"\s*(```+|~~~+)")
 _SPAN = re.compile(r"``([^`]+)``|`([^`]+)`")
-_LINK = re.compile(r"\]\(<?([^()\s<>]+)>?(?:\s+\"[^\"]*\")?\)|^\s*\[[^\]^]+\]:\s+(\S+)\s*$")
-_URL = re.compile(r"\w+://\S+")
+_LINK = re.compile(r"(?<!\w\[\w)\]\(<?([^()\s<>]+)>?(?:\s+\"[^\"]*\")?\)|^\s*\[[^\]^]+\]:\s+(\S+)\s*$")
+_URL = re.compile(r"\w+://[^\s\"'`)>]+")
 _PATH = re.compile(
     r"(?<![\w/.@$*{}<>:~\\-])(?:\.{0,2}[\w-][\w.-]*/|\.\.?/)+[\w.-]*\.[A-Za-z]\w{0,7}(?![\w/*{<-])", re.ASCII
 )
@@ -22,10 +25,15 @@ _SEPARATOR = re.compile(r"\.|::|->|\\|#")
 _TELLING = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")
 # Such a line tells of the past, or of what is still to be made.
 _NOT_OF_TODAY = re.compile(
-    r"(?i)\b(?:removed|deleted|renamed|replaced|replaces|deprecated|formerly|previously|no longer|used to|legacy|old)\b"
+    r"(?i)\b(?:was|were|been|got|now) (?:removed|deleted|renamed|replaced|moved)"
+    r"|\b(?:removed (?:in|since)|renamed (?:to|from))\b"
+    r"|^\W*(?:removed|deleted|renamed)\b|\b(?:replaced by|deprecated|formerly|previously|no longer|old name)\b"
     r"|\b(?:older|earlier|lower) (?:than|versions?)|\bbackwards?[ -]compat"
-    r"|\[ \]|已删|删除|移除|废弃|弃用|重命名|改名|迁移|旧|替代|取代|不再|不存在"
+    r"|\[ \]|已(?:经|被)?(?:删除|移除)|废弃|弃用|重命名为|改名|原名|旧版|旧的|取代|不再"
 )
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_USED_IN_CODE = re.compile(r"\b(?:import|new) $")
+_CALL_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,22 @@ class Mention:
         return self.parts[-1]
 
     @property
+    def owner(self) -> str:
+        return "".join(self.parts[-2:-1])
+
+    def may_mean(self, path: str, qualified_name: str) -> bool:
+        """An owner in capitals is a type, and must be this one. Any other may be a variable."""
+        return not self.owner[:1].isupper() or self.owner in re.split("[/.]", f"{path}.{qualified_name}")
+
+    def is_defined_in(self, document: str) -> bool:
+        """Whether it is an example's own name."""
+        keywords = "def|function|func|fn|class|const|let|var|interface"
+        return not self.is_marked and bool(re.search(rf"\b(?:{keywords}) {self.name}\b", document))
+
+    def found(self, state: State, reason: str, code_path: str = "") -> Finding:
+        return Finding(self.line, state, self.text, reason, code_path)
+
+    @property
     def is_telling(self) -> bool:
         """A name of several words is the project's own. `save` may be anyone's, or plain English."""
         return bool(_TELLING.search(self.name))
@@ -53,15 +77,39 @@ class Mention:
 
 def mentions_in(text: str, words: Collection[str] = ("",)) -> Iterator[Mention]:
     """In the lines that hold one of the words."""
+    lines = list(_lines(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)))
+    for number, (line, is_code) in enumerate(lines, 1):
+        if len(line) < 4000 and any(word in line for word in words):
+            following = (
+                (more for more, _ in lines[number : number + _CALL_LINES])
+                if is_code and line.rstrip().endswith("(")
+                else ()
+            )
+            yield from dict.fromkeys(_in_line(number, line, " ".join(following), is_code=is_code))
+
+
+def conflict_line(text: str) -> int:
+    """Of the first unresolved merge, or 0. One in a fence is an example."""
+    marks = [
+        (line[:7], number)
+        for number, (line, is_code) in enumerate(_lines(text), 1)
+        if not is_code and line[:8] in ("<<<<<<< ", ">>>>>>> ")
+    ]
+    return next((number for (mark, number), (after, _) in pairwise(marks) if (mark, after) == ("<" * 7, ">" * 7)), 0)
+
+
+def _lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is in a fence."""
     fence = ""
-    for number, line in enumerate(text.split("\n"), 1):
-        if mark := _FENCE.match(line):
-            fence = mark[1] if not fence else "" if mark[1].startswith(fence) else fence
-        elif len(line) < 4000 and any(word in line for word in words):
-            yield from dict.fromkeys(_in_line(number, line, is_code=bool(fence)))
+    for line in text.split("\n"):
+        # In reStructuredText, a row of tildes underlines a heading.
+        if (mark := _FENCE.match(line)) and not mark[1].startswith("~~~~"):
+            fence, line = mark[1] if not fence else "" if mark[1].startswith(fence) else fence, ""
+        yield line, bool(fence)
 
 
-def _in_line(number: int, line: str, *, is_code: bool) -> Iterator[Mention]:
+def _in_line(number: int, line: str, following: str, *, is_code: bool) -> Iterator[Mention]:
+    """`following` is where the arguments of a call go on."""
     past = bool(_NOT_OF_TODAY.search(_PATH.sub(" ", _LINK.sub("]", _SPAN.sub("x", line)))))
     if not is_code:
         for link in _LINK.finditer(_SPAN.sub("x", line)):
@@ -78,11 +126,11 @@ def _in_line(number: int, line: str, *, is_code: bool) -> Iterator[Mention]:
             else:
                 continue
             line = line.replace(span[0], " ")
-    line = _URL.sub(" ", line)
+    line = _URL.sub("x", line)
     yield from (Mention(number, "path", path, is_marked=False, is_historical=past) for path in _PATH.findall(line))
-    for symbol in _SYMBOL.finditer(_PATH.sub(" ", line)):
-        if (
-            _TELLING.search(symbol[1])
-            and (mention := Mention(number, "symbol", symbol[1], symbol[2], False, past)).is_telling
-        ):
-            yield mention
+    line = _PATH.sub("x", line)
+    for symbol in takewhile(lambda symbol: symbol.start() < len(line), _SYMBOL.finditer(line + following)):
+        is_used = is_code and (symbol[2] is not None or _USED_IN_CODE.search(line, 0, symbol.start()))
+        if is_used or _TELLING.search(symbol[1]):
+            mention = Mention(number, "symbol", symbol[1], symbol[2], False, past)
+            yield from [mention] * bool(is_used or mention.is_telling)

@@ -39,8 +39,9 @@ def module_named(index: Index, spelling: str) -> Module:
         return found[0]
     near = difflib.get_close_matches(spelling, {module.name for module in modules} - {""}, 8, 0)
     choices = ", ".join([module.folder for module in found] or near)
+    problem = "Several modules are called" if found else "There is no module or folder"
     raise WelineError(
-        "MODULE_NOT_FOUND", f"{spelling[:80]!r} names {len(found)} modules. Give a folder, or one of: {choices}."
+        "MODULE_NOT_FOUND", f"{problem} {spelling[:80]!r}. Give one of: {choices or '. (the whole repository)'}"
     )
 
 
@@ -51,15 +52,14 @@ def holds(module: Module, path: str) -> bool:
 def ratings_of(index: Index, module: Module, paths: Sequence[str] = ()) -> list[Rating]:
     """Its own documents, and of any other the lines that are about it. `paths` are documents, or folders of them."""
     documents = sorted(filter(is_document, index.paths()))
-    if paths:
-        chosen = [Module("", index.policy.readable(path)) for path in paths]
+    if chosen := [Module("", index.policy.readable(path)) for path in paths]:
         if empty := [one.folder for one in chosen if not any(holds(one, path) for path in documents)]:
             raise WelineError("NOT_FOUND", f"{empty[0]} is no indexed document, and holds none. Check the path.")
-        return rate(index, [path for path in documents if any(holds(one, path) for one in chosen)])
+        documents = [path for path in documents if any(holds(one, path) for one in chosen)]
     ratings = (
         one
         if holds(module, one.path)
         else replace(one, findings=tuple(f for f in one.findings if holds(module, f.code_path)))
-        for one in rate(index, documents)
+        for one in rate(index, documents, [one.folder for one in chosen])
     )
     return [one for one in ratings if one.findings or holds(module, one.path)]

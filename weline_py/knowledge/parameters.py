@@ -31,13 +31,12 @@ class Parameters:
         return len(given) == len(self.names) > 0 and all(is_same)
 
     def take(self, arguments: str) -> bool:
-        count = len(split_list(arguments))
-        return (
-            not count
-            or "..." in arguments
-            or "…" in arguments
-            or self.fewest <= count <= (count if self.most is None else self.most)
-        )
+        given = split_list(arguments)
+        if not (given and self.is_whole) or "..." in arguments or "…" in arguments:
+            return True
+        keywords = {match[1] for one in given if (match := re.match(r"\s*(\w+)=(?![=>])", one))}
+        fits_the_rest = self.most is None or (len(given) <= self.most and keywords <= set(self.names))
+        return len(given) >= self.fewest and fits_the_rest
 
 
 def _name(parameter: str, path: str) -> str:

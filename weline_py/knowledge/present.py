@@ -14,10 +14,13 @@ from weline_py.workspace.roles import is_auxiliary, kind_of
 
 _MOST_FILES = 50
 _OF_THE_PAST = re.compile(
-    r"(?i)(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release-notes|upgrad\w+|migrat\w+|archived?"
-    r"|whats-?new|design[_-]notes"
-    r"|adrs?|deprecat\w+|tasks|plans?|todo|rfcs?|seps?|proposals?|announce\w*|blog)(?:[/_.-]|$)|日志|记录|归档|计划"
+    r"(?i)(?:^|[/_.-])(?:change-?logs?|release[_-]?notes|upgrad\w+|migrating|migration[_-]guide|whats-?new|deprecat\w+"
+    r"|design[_-]notes|archived?|adrs?|rfcs?|seps?|announce\w*)(?:[/_.-]|$)|(?:更新|变更|开发)(?:日志|记录)|归档"
+    # As the name of a page these may be features, such as a task queue or a router's history.
+    r"|(?:^|/)(?:releases|changes|news|migration|plans?|tasks|proposals?|blog)/"
+    r"|(?-i:(?:^|/)(?:HISTORY|CHANGES|NEWS|RELEASES?|MIGRATION|TODO|PLAN|ROADMAP)\b)|(?:^|/)(?:news|changes)\.\w+$"
 )
+_CONSTRUCTORS = ("__init__", "__construct", "constructor", "initialize")
 
 
 def is_document(path: str) -> bool:
@@ -45,13 +48,31 @@ class Present:
 
     def meant_by(self, mention: Mention) -> list[Definition]:
         """With an owner, only those that it names, as a type, a file or a folder."""
-        found, owner = self.definitions(mention.name), "".join(mention.parts[-2:-1])
-        if not owner or owner.startswith("$"):
-            return found
+        found = self.definitions(mention.name)
         owned = [
-            one for one in found if owner in (*one.symbol.qualified_name.split(".")[:-1], *re.split("[/.]", one.path))
+            one for one in found if mention.owner in re.split("[/.]", f"{one.path}.{one.symbol.qualified_name}")[:-1]
         ]
-        return owned or ([] if owner[0].isupper() else found)
+        return owned or ([] if mention.owner[:1].isupper() else found)
+
+    def owner_of(self, mention: Mention) -> Definition | None:
+        """The type of ours that it names as the owner."""
+        return next(iter(self.definitions(mention.owner)), None) if mention.owner[:1].isupper() else None
+
+    def called_by(self, mention: Mention) -> Definition | None:
+        """The one function that it can mean; for a class that is called, its constructor."""
+        is_specific = (
+            mention.is_telling
+            or mention.name[0].isupper()
+            or (mention.is_marked and (mention.owner or mention.arguments is not None))
+        )
+        if not is_specific or len(meant := self.meant_by(mention)) != 1 or not is_product(meant[0].path):
+            return None
+        if meant[0].symbol.kind in ("function", "method"):
+            return meant[0]
+        outline = self.index.outline(meant[0].path) if mention.arguments else None
+        members = (Definition(meant[0].path, at, one) for at, one in enumerate(outline.symbols if outline else ()))
+        own = [one for one in members if one.symbol.parent == meant[0].position and one.symbol.name in _CONSTRUCTORS]
+        return own[0] if len(own) == 1 else None
 
     def has_code_in(self, folder: str) -> bool:
         return folder in self._code_folders
@@ -91,7 +112,11 @@ class Present:
         ]
 
     def _is_used(self, name: str) -> bool:
-        """Whether any file but a document has the word."""
-        word = re.compile(rb"\b%b\b" % re.escape(name.encode()))
+        """Whether code or config has the word. In a test, it must be more than a word in a title."""
+        word, referring = re.compile(rb"\b%b\b" % re.escape(name.encode())), set(self.index.files_referring(name))
         files = (path for path in self.index.files_with_word(name) if not is_document(path))
-        return any(word.search(self.index.content(path) or b"") for path in files)
+        return any(
+            word.search(self.index.content(path) or b"")
+            for path in files
+            if path in referring or kind_of(path) != "test"
+        )

@@ -21,9 +21,11 @@ _MARK = b'<meta name="generator" content="Weline'
 _DIFF_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
 
 
-def write_report(toolbox: Toolbox, caller: Caller, repository: str, output: Path | None) -> Path:
+def write_report(toolbox: Toolbox, caller: Caller, repository: str, output: str) -> Path:
     project = toolbox.project(InRepository(repository=repository), caller)
     workspace = project.workspace
+    if output.endswith(os.sep):
+        raise WelineError("VALIDATION_FAILED", f"{output} is a folder. Name a file, such as {output}report.html.")
     default = toolbox.settings.data_dir / "reports" / f"{workspace.root.name}-{workspace.key[:8]}.html"
     path = Path(os.path.realpath(os.path.expanduser(output or default)))
     try:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from weline_py.editing import parse_plan
+from weline_py.editing.failures import listed
 from weline_py.errors import WelineError
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller, Tool
@@ -49,13 +50,15 @@ def check_document_drift(toolbox: "Toolbox", caller: Caller, given: DriftArgumen
     lines = [one_line(f"{one.path}:{f.line} {f.state}: {f.subject} {f.reason}") for one in ratings for f in one.faults]
     if len(lines) > _MOST_LINES and not caller.is_person:
         lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more. Give a module or paths to see them."]
+    unread = [one for one in ratings if one.note]
+    skipped = [f"Not checked: {listed(f'{one.path} ({one.note})' for one in unread)}."] * bool(unread)
     summary = ", ".join(f"{counts[state]} {state}" for state in STATES if counts[state])
     fields = {
-        "module": module.name,
+        "module": module.title,
         "counts": {state: counts[state] for state in STATES},
         "documents": list(map(_fields, ratings)),
     }
-    return Answer("\n".join([f"{len(ratings)} documents{f': {summary}' * bool(summary)}.", *lines]), lambda: fields)
+    return Answer("\n".join([f"Documents: {summary or 'none'}.", *lines, *skipped]), lambda: fields)
 
 
 def sync_module_knowledge(toolbox: "Toolbox", caller: Caller, given: SyncArguments) -> Answer:
@@ -82,12 +85,13 @@ def sync_module_knowledge(toolbox: "Toolbox", caller: Caller, given: SyncArgumen
     if not changes:
         lines = ["The module's knowledge files are current."]
     elif given.mode == "apply":
-        edit_id = files.write(changes, f"Update the knowledge of {module.name or 'the repository'}")
+        edit_id = files.write(changes, f"Update the knowledge of {module.title}")
         index.refresh_paths(paths)
-        lines = [f"Applied {edit_id} to {', '.join(paths)}. rollback_edit undoes it."]
+        lines = [f"Applied {edit_id} to {', '.join(paths)}. It can be rolled back."]
     else:
-        lines = ["A preview; nothing was written. To write it, give mode apply and confirm.", diff]
-    fields = {"module": module.name, "mode": given.mode, "edit_id": edit_id, "paths": paths, "diff": diff}
+        how = "add --apply" if caller.is_person else "give mode apply and confirm"
+        lines = [f"A preview; nothing was written. To write it, {how}.", diff]
+    fields = {"module": module.title, "mode": given.mode, "edit_id": edit_id, "paths": paths, "diff": diff}
     return Answer("\n".join([*lines, *advice]), lambda: fields | proposal)
 
 

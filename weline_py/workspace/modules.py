@@ -26,6 +26,10 @@ class Module:
     name: str
     folder: str  # "" for the files at the root.
 
+    @property
+    def title(self) -> str:
+        return self.name or "repository"
+
 
 def module_of(path: str, exists: Callable[[str], bool]) -> Module:
     """The nearest folder below the root with a manifest; without one, the first folder that is more than a shelf."""

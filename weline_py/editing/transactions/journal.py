@@ -68,7 +68,7 @@ class Journal:
         system.rename(self._open / edit_id, self._closed / edit_id)
 
     def reopen(self, edit_id: str) -> None:
-        system.rename(self._closed / edit_id, self._open / edit_id)
+        system.rename(self._closed / edit_id, private_folder(self._open) / edit_id)  # A backup drops empty folders.
         system.sync([self._open])
 
     def is_open(self, edit_id: str) -> bool:
