@@ -69,6 +69,8 @@ class Judge:
         # A name that is still used may be inherited now, or come from a dependency. Unless it has only just gone.
         is_unused = not present.is_used(name) or (is_recent and version.age <= 0)
         is_plain = not (mention.is_telling or mention.owner or mention.arguments is not None or is_recent)
+        # A field may live on in a type of a dependency, or in data, where no code names it.
+        is_plain |= was.symbol.kind == "property" and not is_recent
         is_sure = is_near and is_unused and not is_plain and self._earlier.had(document, name, version.age)
         return mention.found("stale" if is_sure else "suspect", f"is gone from {was.path}{_since(version)}", was.path)
 

@@ -20,6 +20,7 @@ _OF_THE_PAST = re.compile(
     r"|(?:^|/)(?:releases|changes|news|migration|plans?|tasks|proposals?|blog)/"
     r"|(?-i:(?:^|/)(?:HISTORY|CHANGES|NEWS|RELEASES?|MIGRATION|TODO|PLAN|ROADMAP)\b)|(?:^|/)(?:news|changes)\.\w+$"
 )
+_BORROWED = re.compile(r"(?:^|/)(?:c?extern(?:al)?|_vendor|third[_-]?party)/")
 _CONSTRUCTORS = ("__init__", "__construct", "constructor", "initialize")
 
 
@@ -33,7 +34,7 @@ def tells_of_another_time(path: str) -> bool:
 
 
 def is_product(path: str) -> bool:
-    return kind_of(path) == "code" and not is_auxiliary(path) and not excluded_by_path(path)
+    return kind_of(path) == "code" and not (is_auxiliary(path) or excluded_by_path(path) or _BORROWED.search(path))
 
 
 class Present:
