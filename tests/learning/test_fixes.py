@@ -124,3 +124,8 @@ def test_the_users_rule_outranks_what_an_agent_got_to_pass(session, rule_comes_f
     for step in steps[:: 1 if rule_comes_first else -1]:
         step()
     assert [lesson.kind for lesson in stored("lessons.status = 'validated'")] == ["project_rule"]
+
+
+def test_a_fix_fits_only_the_tasks_of_its_command(session):
+    session.run("npm test", 1).run("pnpm test").stop()
+    assert ["pnpm test" in session.say(prompt) for prompt in ("Add a package", "Run the tests")] == [False, True]

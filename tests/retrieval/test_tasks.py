@@ -71,3 +71,8 @@ def test_a_ranked_answer_keeps_its_budget_and_its_next_ends(repo, project, budge
     assert len(pages) > 1
     assert all(len(page.text.encode()) <= 4 * budget for page in pages)
     assert shown_lines(pages[1]) - shown_lines(pages[0])
+
+
+def test_a_chinese_task_finds_english_code(repo, project):
+    repo.commit({"time.py": "def parse_duration(text):\n    return int(text)\n", "cart.py": "def total():\n    pass\n"})
+    assert "def parse_duration" in project.get_bundle("解析时长的时候支持天").text

@@ -57,7 +57,8 @@ def index_words(store: Store, lesson: Lesson) -> None:
         )
     )
     terms = keywords(text)
-    store.run("REPLACE INTO lesson_words (rowid, terms) VALUES (?, ?)", number, " ".join([*terms, *topics_of(terms)]))
+    terms += [] if lesson.program else topics_of(terms)  # A fix for `npm test` says nothing of packages.
+    store.run("REPLACE INTO lesson_words (rowid, terms) VALUES (?, ?)", number, " ".join(terms))
     store.run("REPLACE INTO lesson_text (rowid, text) VALUES (?, ?)", number, text)
 
 

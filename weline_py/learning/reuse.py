@@ -72,7 +72,7 @@ def record(
         claim = store.row(sql, use.subject, use.project, use.session)
         is_new = _verify(store, replace(use, **dict(claim)) if claim else replace(use, turn=day_of(use.at)))
         return True, "" if is_new else "No new reuse is claimed, and you have confirmed it today already."
-    reasons = ["It cites no evidence, and only the person at the CLI can confirm it."]
+    reasons = ["It cites no evidence. The user can confirm it with `learningctl memory confirm`."]
     for proof in proofs:
         is_ours = actor.is_person or (proof.session, proof.turn) == (actor.session, actor.turn)
         reasons.append(why_unproven(store, use.subject, proof) if is_ours else f"{proof.id} is of another turn.")
