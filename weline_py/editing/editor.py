@@ -46,7 +46,6 @@ class Editor:
         self._graph = graph
         self._settings = settings
         self._limits = settings.editing
-        self._policy = index.policy
         self._workspace = workspace = index.workspace
         self._journal, self._locks = Journal.of(workspace, settings), Locks.of(workspace, settings)
         self.journal_folder = self._journal.folder
@@ -71,7 +70,7 @@ class Editor:
         refuse_oversized(plan, self._limits)
         refuse_other_project(plan, self._workspace)
         with self._request(may_write=not dry_run, must_write=not dry_run, cancel=cancel) as recovery:
-            locator = Locator(self._index, self._policy, self._settings)
+            locator = Locator(self._index, self._index.policy, self._settings)
             located = locator.locate(plan)
             if dry_run:
                 draft = self._prepare(plan, located, locator, recovery)

@@ -30,7 +30,7 @@ def check_learning(settings: Settings) -> Iterator[Finding]:
         yield Finding("hooks", "problem", message, f"Mend that, then delete {path}.")
     with peek_store(settings.data_dir, _WAIT_SECONDS) as store:
         if store:
-            store.run("BEGIN IMMEDIATE")
+            store.run("BEGIN IMMEDIATE")  # It fails soon if another process holds the store.
     with open_store(settings.data_dir) as store:
         if store.value("PRAGMA quick_check(1)") != "ok":
             yield Finding(

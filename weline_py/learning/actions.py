@@ -19,13 +19,16 @@ def lessons_against(store: Store, project: str, text: str, folder: str = "") -> 
     if command.only_reads:
         return []
     fixes = lessons.where(store, f"program = ? AND {wanted.sql()} LIMIT 100", command.main.program)
-    found = [lesson for lesson in fixes if _repeats(essence(text), folder, lesson)]
+    typed = essence(text)
+    found = [lesson for lesson in fixes if _repeats(typed, folder, lesson)]
     # Without paths and quotations: `pytest tests/test_mock.py` mocks nothing.
     plain = [
         _SHORTHANDS.get(word, word) for step in command.work for word in step.words if word.replace("-", "").isalnum()
     ]
-    words, whole = concepts(" ".join(plain)), f"{' '.join(essence(text))} "
+    words, whole = concepts(" ".join(plain)), f"{' '.join(typed)} "
     for lesson in (hit.lesson for hit in with_terms(store, sorted(words | concepts(text)), wanted, 20)):
+        if lesson.program:
+            continue
         stance, example = Stance.of(lesson.rule), " ".join(essence(lesson.negative_example))
         is_banned = stance.con and stance.con <= words and not (stance.pro and stance.pro <= words)
         named = {word.strip("`.").lstrip("/") for clause in stance.unwanted for word in clause.split() if "/" in word}
@@ -35,7 +38,7 @@ def lessons_against(store: Store, project: str, text: str, folder: str = "") -> 
             and whole.startswith(f"{example} ")
             and not whole.startswith(" ".join(essence(lesson.positive_example)) + " ")
         )
-        if not lesson.program and (is_banned or is_named or is_example):
+        if is_banned or is_named or is_example:
             found.append(lesson)
     return found[:_MOST]
 

@@ -8,6 +8,7 @@ import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
+from weline_py.server.results import sendable
 from weline_py.tools.calling import Answer
 from weline_py.tools.table import INSTRUCTIONS
 
@@ -74,4 +75,4 @@ class Extras:
         answer = await self._ask(context, tool, arguments)
         if answer.is_error:
             raise MCPError(types.INVALID_PARAMS, answer.text)
-        return answer.text.encode("utf-8", "replace").decode()
+        return sendable(answer.text)

@@ -3,14 +3,13 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 from weline_py.config.settings import CodexSettings
+from weline_py.editing.transactions.system import kill_group
 from weline_py.errors import WelineError
 
 _SETTINGS = (
@@ -72,8 +71,7 @@ def _run(command: list[str], prompt: str, folder: Path, settings: CodexSettings)
         except subprocess.TimeoutExpired:
             raise WelineError("MODEL_FAILED", f"No answer came within {seconds:g} s.") from None
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            kill_group(process.pid)
     if process.returncode:
         last_line = errors.decode("utf-8", "replace").strip().rpartition("\n")[2]
         raise WelineError("MODEL_FAILED", f"It ended with status {process.returncode}: {last_line}")
