@@ -10,6 +10,7 @@ from weline_py.languages import language_of, part
 from weline_py.languages.common.calls import CallArguments, CallRules, Parameters
 from weline_py.languages.parsing import bare_code, parse
 from weline_py.syntax.brackets import outside_brackets, unpaired_bracket
+from weline_py.syntax.sites.dialect import parts_of
 
 _HEAD_BYTES = 600
 _OPENING = re.compile(rb"\(")
@@ -61,7 +62,9 @@ class CallShapes:
         if opening is None:
             if takes_lambdas and _TRAILING_LAMBDA.match(self._code, name_end):
                 return CallArguments(0, (), has_trailing_lambda=True)
-            return self._without_parentheses(name_end) if self._rules.may_omit_parentheses else None
+            if self._rules.may_omit_parentheses:
+                return self._without_parentheses(name_end)
+            return None
         holder = self._holder_of(opening.end() - 1)
         listed = self._list_at(holder, opening.end() - 1) if holder else None
         if holder is None or listed is None:
@@ -72,16 +75,21 @@ class CallShapes:
         return self._rules.arguments(items, takes_lambdas and bool(_TRAILING_LAMBDA.match(self._code, end)))
 
     def _without_parentheses(self, name_end: int) -> CallArguments | None:
-        name = self._parsed.tree.root_node.descendant_for_byte_range(name_end - 1, name_end) if self._parsed else None
+        name = self._token_at(name_end - 1)
         call = name.parent if name else None
         if call is None or call.child_by_field_name("method") != name:
             return CallArguments(0, ())
         listed = call.child_by_field_name("arguments")
-        items = [self._text(*item.byte_range) for item in listed.named_children if not item.is_extra] if listed else []
+        items = [self._text(*item.byte_range) for item in parts_of(listed)]
         return self._rules.arguments(items, False)
 
+    def _token_at(self, offset: int) -> Node | None:
+        if self._parsed is None:
+            return None
+        return self._parsed.tree.root_node.descendant_for_byte_range(offset, offset + 1)
+
     def _holder_of(self, opening: int) -> Node | None:
-        token = self._parsed.tree.root_node.descendant_for_byte_range(opening, opening + 1) if self._parsed else None
+        token = self._token_at(opening)
         return token.parent if token and token.type == "(" else None
 
     def _list_at(self, holder: Node, opening: int) -> tuple[list[str], int] | None:
@@ -127,5 +135,7 @@ def misfit(parameters: Parameters, arguments: CallArguments) -> str:
         return f"no parameter is left for `{unknown[0]}`"
     missing = [one.name for one in open_ones if one.is_required and one.name not in arguments.names]
     if missing and not arguments.has_spread:
-        return f"no argument for `{missing[0]}`" if missing[0] else "too few arguments"
+        if missing[0]:
+            return f"no argument for `{missing[0]}`"
+        return "too few arguments"
     return ""

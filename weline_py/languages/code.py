@@ -1,4 +1,4 @@
-"""A file's bytes with its syntax tree, and the small sums that rewriting its imports needs."""
+"""A file's bytes with its syntax tree, and the offsets and spans that rewriting its imports needs."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -47,7 +47,9 @@ def check_data(kind: str, path: str, old: bytes | None, new: bytes) -> SyntaxVer
         return SyntaxVerdict(checked=False, note="too deeply nested")
     if fault and _TEMPLATE_TAG.search(new) and _TEMPLATE_FOLDER.search(path):
         return SyntaxVerdict(checked=False, note="a template")
-    return SyntaxVerdict((SyntaxFault(fault.line, f"{fault.message} ({kind})"),) if fault else ())
+    if fault is None:
+        return SyntaxVerdict()
+    return SyntaxVerdict((SyntaxFault(fault.line, f"{fault.message} ({kind})"),))
 
 
 def _text(data: bytes) -> str:
@@ -81,9 +83,11 @@ def _yaml(data: bytes) -> SyntaxFault | None:
             if not isinstance(event, yaml.AliasEvent):
                 anchors.add(getattr(event, "anchor", None))
             elif event.anchor not in anchors:
-                return SyntaxFault(event.start_mark.line + 1 if event.start_mark else 1, f"no anchor &{event.anchor}")
+                line = event.start_mark.line + 1 if event.start_mark else 1
+                return SyntaxFault(line, f"no anchor &{event.anchor}")
     except yaml.MarkedYAMLError as error:
-        return SyntaxFault(error.problem_mark.line + 1 if error.problem_mark else 1, str(error.problem))
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        return SyntaxFault(line, str(error.problem))
     except yaml.YAMLError as error:
         return SyntaxFault(1, str(error).splitlines()[0])
     return None
@@ -94,8 +98,9 @@ def _toml(data: bytes) -> SyntaxFault | None:
         tomllib.loads(_text(data))
     except ValueError as error:
         message, _, place = str(error).partition(" (at ")
-        line = re.match(r"line (\d+)", place)
-        return SyntaxFault(int(line[1]) if line else data.count(b"\n") + 1, message)
+        if line := re.match(r"line (\d+)", place):
+            return SyntaxFault(int(line[1]), message)
+        return SyntaxFault(data.count(b"\n") + 1, message)
     return None
 
 

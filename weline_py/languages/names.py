@@ -55,16 +55,21 @@ class Spelling:
     def parse(cls, written: str) -> "Spelling":
         text = written.strip()
         numbered = _ORDINAL.fullmatch(text)
+        ordinal = None
         if numbered:
             text = numbered[1]
+            ordinal = int(numbered[2])
         bare = text.removeprefix("impl ").strip("`")
         if not bare.endswith("operator()"):
             # Go writes methods as `(*Server).Serve`; everyone writes calls as `save(...)`.
             bare = re.sub(r"(?<=\w)\(.*\)$", "", re.sub(r"\(\*?(\w+)\)\.", r"\1.", bare))
         # A computed name, such as `[Symbol.iterator]`, is one part, and so is an operator.
-        holder, computed = match.groups() if (match := _COMPUTED.fullmatch(bare)) else (bare, "")
+        holder = bare
+        computed = ""
+        if match := _COMPUTED.fullmatch(bare):
+            holder, computed = match.groups()
         parts = tuple(filter(None, [*_SEPARATOR.split(holder), computed])) or (text,)
-        return cls(text, parts, int(numbered[2]) if numbered else None, text.startswith("impl "))
+        return cls(text, parts, ordinal, text.startswith("impl "))
 
     @property
     def names(self) -> set[str]:
@@ -99,7 +104,9 @@ def _scopes(path: str, namespace: str) -> list[list[str]]:
     scopes = [namespace.split("."), [*folders, stem], _SEPARATOR.split(path), folders]
     if "src" in folders:
         inner = folders[folders.index("src") + 1 :]
-        scopes.append(["crate", *inner] if stem in _FOLDER_MODULES else ["crate", *inner, stem])
+        if stem not in _FOLDER_MODULES:
+            inner.append(stem)
+        scopes.append(["crate", *inner])
     return scopes
 
 
@@ -113,12 +120,12 @@ def _heading_fit(text: str, symbol: Symbol) -> int:
 def matching_symbols(spelling: Spelling, path: str, outline: Outline) -> list[tuple[int, int]]:
     """(fit, position) of each symbol of one file that the spelling names."""
     names = {name.casefold() for name in spelling.names}
-    found = [
-        (fit, position)
-        for position, symbol in enumerate(outline.symbols)
-        if (symbol.kind == "section" or symbol.name.casefold() in names)
-        and (fit := spelling.fit(path, outline, symbol))
-    ]
+    found = []
+    for position, symbol in enumerate(outline.symbols):
+        if symbol.kind != "section" and symbol.name.casefold() not in names:
+            continue
+        if fit := spelling.fit(path, outline, symbol):
+            found.append((fit, position))
     if spelling.ordinal is None or not found:
         return found
     all_handles = handles(outline)
@@ -127,6 +134,10 @@ def matching_symbols(spelling: Spelling, path: str, outline: Outline) -> list[tu
 
 def closest(matches: Iterable[tuple[int, T]], *, every_scope: bool = False) -> list[T]:
     """Keep the best fits. With `every_scope`, a top-level `save` does not hide `Cart.save`."""
-    graded = [(fit | 1 if every_scope and fit > 1 else fit, item) for fit, item in matches]
+    graded = []
+    for fit, item in matches:
+        if every_scope and fit > 1:
+            fit |= 1
+        graded.append((fit, item))
     best = max((fit for fit, _ in graded), default=0)
     return [item for fit, item in graded if fit == best]

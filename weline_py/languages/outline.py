@@ -28,10 +28,11 @@ def _outline_in(language: str, data: bytes) -> Outline:
     grammar = find_grammar(language)
     if headings := part(language, "headings"):
         found = Outline(language, symbols=find_sections(headings.find_headings, data))
-    elif grammar and (code := _read_code(grammar, data)):
-        found = code.outline(grammar)
     else:
-        return Outline(language)
+        code = _read_code(grammar, data) if grammar else None
+        if grammar is None or code is None:
+            return Outline(language)
+        found = code.outline(grammar)
     symbols = with_line_doubts(found.symbols, data, find_conflicts(grammar, data))
     if grammar and grammar.has_heredocs and b"<<" in data:
         symbols = with_heredoc_doubts(symbols, data)
@@ -54,7 +55,9 @@ def preamble(path: str, data: bytes, symbol: Symbol) -> Preamble:
     No span takes in the indentation before it or the line ending after it, and no two overlap.
     """
     code = _recent_code(find_grammar(language_of(path, data)), data)
-    return code.preamble(symbol.start_byte, symbol.name_byte) if code else Preamble(None, None, None)
+    if not code:
+        return Preamble(None, None, None)
+    return code.preamble(symbol.start_byte, symbol.name_byte)
 
 
 def _read_code(grammar: Grammar | None, data: bytes) -> CodeFile | None:

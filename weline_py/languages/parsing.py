@@ -29,7 +29,9 @@ def parse(path: str, data: bytes) -> ParsedFile | None:
 def parse_simplified(path: str, data: bytes) -> ParsedFile | None:
     """The tree that its outline comes from."""
     grammar = find_grammar(language_of(path, data))
-    return parse_simplified_with(grammar, data) if grammar else None
+    if not grammar:
+        return None
+    return parse_simplified_with(grammar, data)
 
 
 def bare_code(language: str, data: bytes) -> BareCode:

@@ -99,7 +99,9 @@ def language_of(path: str, data: bytes = b"") -> str:
     stem, _, extension = name.lower().rpartition(".")
     if not stem:
         shebang = _SHEBANG.match(data, 0, 256)
-        return tables.by_interpreter.get(shebang[1].decode(), TEXT) if shebang else TEXT
+        if not shebang:
+            return TEXT
+        return tables.by_interpreter.get(shebang[1].decode(), TEXT)
     for language, is_own in tables.tests.get(extension, ()):
         if is_own(path, data):
             return language

@@ -24,7 +24,8 @@ def _variable(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
 
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
-    if field_text(node, "name", data) in ("source", ".") and (path := node.child_by_field_name("argument")):
+    path = node.child_by_field_name("argument")
+    if path and field_text(node, "name", data) in ("source", "."):
         yield imported(node, unquoted(path, data))
 
 

@@ -45,7 +45,8 @@ def _declare(node: Node, name: Node, kind: SymbolKind, data: bytes, body: Node |
     owners = []
     while name.type in ("qualified_identifier", "template_type", "template_function", "template_method"):
         # After an unknown macro the parser takes the return type for a scope, and makes up its `::`.
-        if (scope := name.child_by_field_name("scope")) and not any(part.is_missing for part in name.children):
+        scope = name.child_by_field_name("scope")
+        if scope and not any(part.is_missing for part in name.children):
             owners.append(text(scope.child_by_field_name("name") or scope, data))
         inner = name.child_by_field_name("name")
         if inner is None:
@@ -55,17 +56,21 @@ def _declare(node: Node, name: Node, kind: SymbolKind, data: bytes, body: Node |
     if name.type == "operator_cast":
         kind = "function"
         spelling = " ".join(text(name, data).partition("(")[0].split())
-    return Declared(node, name, "method" if owners and kind == "function" else kind, spelling, ".".join(owners), body)
+    if owners and kind == "function":
+        kind = "method"
+    return Declared(node, name, kind, spelling, ".".join(owners), body)
 
 
 def _declaration(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     body = node.child_by_field_name("body")
-    if body and (by_macro := named_by_macro(node, body, data)):
+    by_macro = named_by_macro(node, body, data) if body else None
+    if by_macro:
         yield by_macro
         return
     for declarator in node.children_by_field_name("declarator"):
         name, is_function = _declared_name(declarator)
-        declared = _declare(node, name, "function" if is_function else kind, data)
+        declared_kind: SymbolKind = "function" if is_function else kind
+        declared = _declare(node, name, declared_kind, data)
         if declared.name_node.type in _NAMES:  # Around an unknown macro, anything may stand in a name's place.
             yield declared
 
@@ -73,7 +78,9 @@ def _declaration(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared
 def _call_before_block(node: Node, _kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     """C's grammar has no function without a type."""
     body = node.next_named_sibling
-    if body and body.type == "compound_statement" and (by_macro := named_by_macro(node, body, data)):
+    if body is None or body.type != "compound_statement":
+        return
+    if by_macro := named_by_macro(node, body, data):
         yield by_macro
 
 
@@ -87,7 +94,8 @@ def _typedef(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     """A `typedef` with a body is that struct or enum, under its first name."""
     names = [_declared_name(declarator)[0] for declarator in node.children_by_field_name("declarator")]
     specifier = node.child_by_field_name("type")
-    if names and specifier and (body := specifier.child_by_field_name("body")):
+    body = specifier.child_by_field_name("body") if specifier else None
+    if names and specifier and body:
         yield _declare(node, names[0], SPECIFIERS.get(specifier.type, kind), data, body)
     else:
         yield from (_declare(node, name, kind, data) for name in names)

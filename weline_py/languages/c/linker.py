@@ -80,7 +80,9 @@ class CLinker(FlatLinker):
         same = [other for other in self.same_everywhere(definition) if is_callable(other) == is_callable(definition)]
         bodies = [other for other in same if self._has_body(other)]
         apart = len({body.path for body in bodies}) > 1 or len(set(map(arity, filter(is_callable, same)))) > 1
-        return [definition] if apart or (is_callable(definition) and len(bodies) > 1) else same
+        if apart or (is_callable(definition) and len(bodies) > 1):
+            return [definition]
+        return same
 
     def implied_verdict(self, sought: Sought, path: str, place: WordPlace) -> Verdict:
         """A destructor has the name of its class. In `API kind (f)(void)`, the grammar takes `kind` for a function."""

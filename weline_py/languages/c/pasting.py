@@ -47,7 +47,9 @@ def pasted_at(linker: Linker, definition: Definition) -> str | None:
     paths.sort(key=lambda path: (distance(definition.path, path), path))
     for path in paths[:_MAX_FILES]:
         data = files.content(path)
-        for macro in _macros(data) if b"##" in data else ():
+        if b"##" not in data:
+            continue
+        for macro in _macros(data):
             if any(_may_spell(linker, macro, chain, name) for chain in _chains(macro)):
                 line = data.count(b"\n", 0, macro.offset) + 1
                 return f"{path}:{line}"

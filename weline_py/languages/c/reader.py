@@ -9,7 +9,19 @@ from weline_py.syntax.simplify import parse_simplified_with
 from weline_py.syntax.sites.dialect import Binder, Dialect, part, parts_of, words
 from weline_py.syntax.sites.reader import Reader
 from weline_py.syntax.sites.scopes import Binding, Scopes
-from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Bound, Either, Inline, Member, Name, Site, Term, either
+from weline_py.syntax.sites.terms import (
+    FOREIGN,
+    UNKNOWN,
+    Bound,
+    Either,
+    Inline,
+    Member,
+    Name,
+    Site,
+    SiteKind,
+    Term,
+    either,
+)
 
 _NOT_CODE = re.compile(rb'"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|//.*|/\*.*?(?:\*/|$)')
 _NEXT_WORD = re.compile(rb"[\s*]+([A-Za-z_]\w*)")
@@ -143,7 +155,8 @@ class _C(Reader):
             return Site("text")
         for skipped in _NOT_CODE.finditer(self.data, node.start_byte, node.end_byte):
             if skipped.start() < start < skipped.end():
-                return Site("comment" if skipped[0].startswith(b"/") else "string")
+                kind: SiteKind = "comment" if skipped[0].startswith(b"/") else "string"
+                return Site(kind)
         word = self.data[start:end].decode(errors="replace")
         if word in map(self.text, parts_of(part(node.parent, "parameters"))):
             return Site("reference", FOREIGN)
@@ -165,7 +178,8 @@ class _C(Reader):
         term: Term | None = None
         while node is not None:
             is_path = node.type == "qualified_identifier"
-            if name := self.bare(part(node, "scope") if is_path else node):
+            written = part(node, "scope") if is_path else node
+            if name := self.bare(written):
                 term = self.term(name) if term is None else Member(term, self.text(name))
             elif term is not None or not is_path or part(node, "scope") is None:
                 return UNKNOWN

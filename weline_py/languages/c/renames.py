@@ -53,7 +53,9 @@ class _Rules(RenameRules):
 
     def pasting_tie(self, linker: Linker, definition: Definition) -> Tie | None:
         place = pasted_at(linker, definition)
-        return Tie(f"may be put together with `##` by the macro at {place}") if place else None
+        if not place:
+            return None
+        return Tie(f"may be put together with `##` by the macro at {place}")
 
     def settled(
         self, linker: Linker, own: frozenset[Definition], doubtful: list[RenamedWord], unrelated: list[RenamedWord]

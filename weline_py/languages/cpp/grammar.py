@@ -27,7 +27,9 @@ def _imports(node: Node, data: bytes) -> Iterator[Import]:
         yield from c.read_include(node, data)
     else:
         path = text(child(node, "qualified_identifier", "identifier"), data)
-        yield imported_from_path(node, f"{path}::*" if child(node, "namespace") else path, separator="::")
+        if child(node, "namespace"):
+            path += "::*"
+        yield imported_from_path(node, path, separator="::")
 
 
 GRAMMAR = replace(

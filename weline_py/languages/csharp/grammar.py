@@ -14,10 +14,11 @@ from weline_py.syntax.nodes import child, children, field_text, imported, import
 
 
 def _fields(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
-    is_constant = any(text(modifier, data) == "const" for modifier in children(node, "modifier"))
+    if any(text(modifier, data) == "const" for modifier in children(node, "modifier")):
+        kind = "constant"
     for declarator in children(child(node, "variable_declaration"), "variable_declarator"):
         if name := declarator.child_by_field_name("name"):
-            yield Declared(node, name, "constant" if is_constant else kind)
+            yield Declared(node, name, kind)
 
 
 def _special_member(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:

@@ -23,8 +23,11 @@ class CSharpLinker(PackageLinker):
 
     def _in_namespaces(self, path: str, name: Name) -> Values:
         parts = self.namespace_at(path, name.at).split(".")
-        outwards = (ModuleValue(".".join(parts[:length])) for length in range(len(parts), -1, -1))
-        return next((found for module in outwards if (found := self.member(module, name.text))), NONE)
+        for length in range(len(parts), -1, -1):
+            namespace = ModuleValue(".".join(parts[:length]))
+            if found := self.member(namespace, name.text):
+                return found
+        return NONE
 
 
 LINKER = CSharpLinker

@@ -37,7 +37,9 @@ def _function(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     holder = node.parent
     if holder is None:
         return
-    whole = holder if holder.type in ("method_signature", "declaration", "lambda_expression") else node
+    whole = node
+    if holder.type in ("method_signature", "declaration", "lambda_expression"):
+        whole = holder
     last = whole if whole.type == "lambda_expression" else _ending(whole)
     body = last if last and last.type == "function_body" else child(whole, "function_body")
     if keyword := child(node, "operator"):
@@ -83,14 +85,17 @@ def _ending(node: Node) -> Node:
     following = node.next_sibling
     while following and following.is_extra:
         following = following.next_sibling
-    return following if following and following.type in ("function_body", ";") else node
+    if following and following.type in ("function_body", ";"):
+        return following
+    return node
 
 
 def _alias(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
     """In the old form, `typedef Money Price(Item item)`, a type comes before the name."""
     names = children(node, "type_identifier")
     if names:
-        yield Declared(node, names[0] if child(node, "=") else names[-1], kind)
+        name = names[0] if child(node, "=") else names[-1]
+        yield Declared(node, name, kind)
 
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:

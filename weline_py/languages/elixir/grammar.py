@@ -48,7 +48,8 @@ def _attribute(node: Node, _kind: SymbolKind, data: bytes) -> Iterator[Declared]
     if word not in _TYPES and word not in _CALLBACKS:
         yield Declared(node, target, "constant")
     elif name := _name_in_head(_first_argument(call), data):
-        yield Declared(node, name, "type" if word in _TYPES else "function")
+        kind: SymbolKind = "type" if word in _TYPES else "function"
+        yield Declared(node, name, kind)
 
 
 def _first_argument(call: Node) -> Node | None:
@@ -58,7 +59,9 @@ def _first_argument(call: Node) -> Node | None:
 def _inline_body(call: Node, data: bytes) -> Node | None:
     """The comma before `do:`."""
     keywords = child(child(call, "arguments"), "keywords")
-    return keywords.prev_sibling if keywords and text(keywords, data).startswith("do:") else None
+    if keywords and text(keywords, data).startswith("do:"):
+        return keywords.prev_sibling
+    return None
 
 
 def _name_in_head(head: Node | None, data: bytes) -> Node | None:
@@ -67,7 +70,9 @@ def _name_in_head(head: Node | None, data: bytes) -> Node | None:
         head = head.child_by_field_name("left")
     if head and head.type == "call":
         head = head.child_by_field_name("target")
-    return head if head and head.type == "identifier" and text(head, data) != "unquote" else None
+    if head and head.type == "identifier" and text(head, data) != "unquote":
+        return head
+    return None
 
 
 GRAMMAR: Grammar = Grammar(

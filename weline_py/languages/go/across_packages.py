@@ -105,7 +105,7 @@ def _private_members(code: CodeVersion) -> Iterator[tuple[Word, bool]]:
 
 
 def import_of(project: MovingProject, path: str, target: str) -> Spec:
-    """By which one file has, or can have, the package of another."""
+    """The import by which the file `path` reaches the package of `target`: its own, or a new one."""
     code = project.code(path)
     package = declared_package(project, target)
     if package == "main" or target.endswith("_test.go"):
@@ -117,11 +117,12 @@ def import_of(project: MovingProject, path: str, target: str) -> Spec:
     local = free_alias(code, package, "pkg")
     while local in top_names(project, path):
         local += "pkg"
-    return Spec(written, "" if local == package else local, local)
+    alias = "" if local == package else local
+    return Spec(written, alias, local)
 
 
 def update_users(project: MovingProject, move: Move, name: str, spans: dict[str, list[Span]]) -> None:
-    """Those outside of the moved text. The spans are stale afterwards."""
+    """Updates the uses outside the moved text. The spans are stale afterwards."""
     own = package_files(project, move.source)
     theirs = package_files(project, move.destination)
     for path in project.holding(name):
@@ -139,7 +140,8 @@ def update_users(project: MovingProject, move: Move, name: str, spans: dict[str,
         spec_needed = None if path in theirs else import_of(project, path, move.destination)
         if spec_needed is None and any(code.reader.scopes.lookup(name.encode(), code.node_at(*at)) for at in places):
             raise name_clash(name, path)
-        project.edit(path, [MoveEdit(*place, f"{spec_needed.local}." if spec_needed else "") for place in places])
+        qualifier = f"{spec_needed.local}." if spec_needed else ""
+        project.edit(path, [MoveEdit(*place, qualifier) for place in places])
         if spec_needed:
             import_edits.add(project, path, spec_needed)
         for spec in old:

@@ -53,16 +53,18 @@ def update(moves: Moves) -> None:
 
 
 def check(moves: Moves) -> None:
-    """The rules of `internal` folders, that against cycles, and the code that runs at the start."""
+    """Refuses a move that breaks an `internal` folder's rule, makes an import cycle, or stops start-up code."""
     moved = moves.moved(".go")
     _note_start_up_order(moves)
     if all(folder_of(old) == folder_of(new) for old, new in moved.items()):
         return
     graph = _ImportGraph(moves.after)
     folders = sorted({folder_of(path) for pair in moved.items() for path in pair})
-    importers = {path for folder in folders if folder for path in moves.after.holding(name_of(folder))}
+    importers = {path for folder in filter(None, folders) for path in moves.after.holding(name_of(folder))}
     for path in sorted(importers.union(moved.values())):
-        for folder in graph.imported_by(path) if path.endswith(".go") and "testdata/" not in path else ():
+        if not path.endswith(".go") or "testdata/" in path:
+            continue
+        for folder in graph.imported_by(path):
             if not may_import(path, folder) and (folder in folders or path in moved.values()):
                 raise MoveError(f"{path} would import {folder}, which is internal. Choose another folder.")
     for folder in folders:
@@ -147,10 +149,13 @@ class _ImportGraph:
         reached = self._reach(start)
         if start in reached:
             return reached[start]
-        for path in self._sources.holding(name_of(start)) if start else self._sources.holding("import"):
+        word = name_of(start) if start else "import"
+        for path in self._sources.holding(word):
             folder = folder_of(path)
             may_close = path.endswith("_test.go") and folder in reached and start in self.imported_by(path)
-            if may_close and (cycle := self._reach(folder).get(folder)):
+            if not may_close:
+                continue
+            if cycle := self._reach(folder).get(folder):
                 return cycle
         return []
 

@@ -28,7 +28,8 @@ def _type(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
 
 def _method(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     receiver = child(node.child_by_field_name("receiver"), "parameter_declaration")
-    if receiver and (name := node.child_by_field_name("name")):
+    name = node.child_by_field_name("name")
+    if receiver and name:
         yield Declared(node, name, kind, owner=text(GRAMMAR.bare_name(receiver.child_by_field_name("type")), data))
 
 
@@ -41,7 +42,10 @@ def _names(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
     module = unquoted(node.child_by_field_name("path"), data)
     alias = field_text(node, "name", data)
-    yield imported(node, module, "*") if alias == "." else imported(node, module, None, alias)
+    if alias == ".":
+        yield imported(node, module, "*")
+    else:
+        yield imported(node, module, None, alias)
 
 
 GRAMMAR: Grammar = Grammar(

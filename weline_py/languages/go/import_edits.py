@@ -39,7 +39,8 @@ def specs(project: MovingProject, code: CodeVersion) -> list[Spec]:
 def _package_name(project: MovingProject, code: CodeVersion, path: str) -> str:
     """Another module's package need not be named like its folder, so the file's own words choose among guesses."""
     if files := project.imported_files(code.path, path):
-        return next((name for file in files if (name := declared_package(project, file)) != "main"), "main")
+        packages = (declared_package(project, file) for file in files)
+        return next((package for package in packages if package != "main"), "main")
     last = re.sub(r"[./]v\d+$", "", path).rpartition("/")[2]
     guesses = [last, path.rpartition("/")[2], re.sub(r"\W", "", last), *reversed(re.split(r"\W", last))]
     guesses = [guess for guess in guesses if guess.isidentifier()]
@@ -79,7 +80,8 @@ def add(project: MovingProject, path: str, wanted: Spec) -> None:
         edit = after_line(code, earlier[-1].end_byte, f"\t{wanted.line}")
     elif alike or wanted.is_standard:
         start = (alike or nodes)[0][1].start_byte
-        edit = MoveEdit(start, start, f"{wanted.line}\n\t" if alike else f"{wanted.line}\n\n\t")
+        gap = "\n" if alike else "\n\n"
+        edit = MoveEdit(start, start, f"{wanted.line}{gap}\t")
     else:
         edit = after_line(code, nodes[-1][1].end_byte, f"\n\t{wanted.line}")
     project.edit(path, [edit])
@@ -92,4 +94,5 @@ def drop_unused(project: MovingProject, path: str, name: str) -> None:
         return
     declaration = next(node for node in code.around(spec.node) if node.type == "import_declaration")
     is_alone = len(list(descendants(declaration, "import_spec"))) == 1
-    project.edit(path, [removal(code, *(declaration if is_alone else spec.node).byte_range)])
+    removed = declaration if is_alone else spec.node
+    project.edit(path, [removal(code, *removed.byte_range)])

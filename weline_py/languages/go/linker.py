@@ -36,7 +36,8 @@ class GoLinker(Linker):
         for prefix, folder in self._modules:
             if f"{written}/".startswith(f"{prefix}/"):
                 return ModuleValue(join(folder, written[len(prefix) :].lstrip("/")))
-        return FOREIGN if self._modules or "." not in written.partition("/")[0] else UNKNOWN
+        is_standard = "." not in written.partition("/")[0]
+        return FOREIGN if self._modules or is_standard else UNKNOWN
 
     def find(self, module: ModuleValue, name: str) -> Values:
         paths = [path for path in self._defining(module.name, name) if not self._package(path).endswith("_test")]
@@ -50,7 +51,8 @@ class GoLinker(Linker):
         if item.alias or item.name:
             return item.alias
         module = self.module(path, item.module)
-        if isinstance(module, ModuleValue) and (paths := self.files_of(module)):
+        paths = self.files_of(module) if isinstance(module, ModuleValue) else ()
+        if paths:
             return self._package(paths[0])
         match = _PACKAGE.search(item.module)
         return match[1] if match else None
@@ -82,19 +84,19 @@ class GoLinker(Linker):
         symbol = definition.symbol
         if symbol.parent is not None or symbol.name in ("init", "main"):
             return [definition]
-        return [
-            other
-            for path in self._defining(definition.path.rpartition("/")[0], symbol.name)
-            if self._package(path) == self._package(definition.path)
-            for other in self.files.table(path).children(None, symbol.name)
-            if other.symbol.qualified_name == symbol.qualified_name
-        ]
+        found = []
+        for path in self._defining_in_package(definition.path, symbol.name):
+            namesakes = self.files.table(path).children(None, symbol.name)
+            found += [other for other in namesakes if other.symbol.qualified_name == symbol.qualified_name]
+        return found
 
     def _in_package(self, path: str, name: str) -> list[Definition]:
+        return [found for file in self._defining_in_package(path, name) for found in self.top_level(file, name)]
+
+    def _defining_in_package(self, path: str, name: str) -> list[str]:
+        """The files that define a name, among those with the folder and the package of `path`."""
         siblings = self._defining(path.rpartition("/")[0], name)
-        return [
-            d for other in siblings if self._package(other) == self._package(path) for d in self.top_level(other, name)
-        ]
+        return [other for other in siblings if self._package(other) == self._package(path)]
 
     def _defining(self, folder: str, name: str) -> list[str]:
         return [

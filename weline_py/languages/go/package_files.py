@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from weline_py.languages.code import Code, ancestors, children, descendants, is_field, parent_type
+from weline_py.syntax.nodes import child
 
 _FUNCTIONS = ("function_declaration", "method_declaration", "func_literal", "type_spec")
 _SPECS = ("var_spec", "const_spec", "type_spec", "type_alias")
@@ -31,12 +32,11 @@ class GoReference(NamedTuple):
 class GoFile:
     def __init__(self, code: Code) -> None:
         self.code = code
-        self.clause = next(
-            iter(children(next(iter(children(code.root, "package_clause")), None), "package_identifier")), None
-        )
+        self.clause = child(child(code.root, "package_clause"), "package_identifier")
         self.package = code.text(self.clause)
         self.declarations = children(code.root, "import_declaration")
-        specs = (node for one in self.declarations for node in descendants(one) if node.type == "import_spec")
+        nodes = (node for declaration in self.declarations for node in descendants(declaration))
+        specs = (node for node in nodes if node.type == "import_spec")
         self.imports = [ImportSpec(code.field(node, "path")[1:-1], code.field(node, "name"), node) for node in specs]
 
     @cached_property
@@ -88,17 +88,19 @@ class GoFile:
 
     @cached_property
     def references(self) -> list[GoReference]:
-        """All that no local declaration answers."""
+        """The names that no local declaration binds."""
         found = []
         for node in self.code.find("identifier", "type_identifier", "package_identifier"):
             parent = node.parent
             if parent is None or parent.type in ("package_clause", "import_spec") or _is_declared(node):
                 continue
             if parent.type == "qualified_type":
-                found += [GoReference(node, parent.named_children[-1])] if is_field(node, "package") else []
+                if is_field(node, "package"):
+                    found.append(GoReference(node, parent.named_children[-1]))
             elif not self.is_shadowed(self.code.text(node), node):
                 found.append(GoReference(None, node))
-                if is_field(node, "operand") and (member := parent.child_by_field_name("field")):
+                member = parent.child_by_field_name("field")
+                if member and is_field(node, "operand"):
                     found.append(GoReference(node, member))
         return found
 
@@ -120,11 +122,12 @@ class GoFile:
                 yield from ((name, body.start_byte, body.end_byte) for name in _named(one) if body)
             for one in (item for group in children(node, "type_parameter_list") for item in group.named_children):
                 yield from ((name, node.start_byte, node.end_byte) for name in _named(one))
-            receiver = node.child_by_field_name("receiver")
-            for one in descendants(receiver) if receiver else ():
-                if one.type == "type_identifier" and parent_type(one) == "type_elem":
-                    yield one, node.start_byte, node.end_byte
-        if node.type == "type_switch_statement" and (value := node.child_by_field_name("value")):
+            if receiver := node.child_by_field_name("receiver"):
+                for one in descendants(receiver):
+                    if one.type == "type_identifier" and parent_type(one) == "type_elem":
+                        yield one, node.start_byte, node.end_byte
+        value = node.child_by_field_name("value") if node.type == "type_switch_statement" else None
+        if value:
             aliases = children(node.child_by_field_name("alias"), "identifier")
             yield from ((name, value.end_byte, node.end_byte) for name in aliases)
         if node.type in (*_SPECS, *_ASSIGNING):

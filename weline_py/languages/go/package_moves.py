@@ -122,7 +122,8 @@ class GoPackages:
             if file.package == "main" and "main" in file.top_level and self.new_folder(path) != self.heir(folder):
                 raise MoveError(f"{path} has `func main`, without which its package is no program. Move the folder.")
         others = [p for p in self._moves.before.files_in(folder) if p.endswith(_OTHER_SOURCES)]
-        if self.heir(folder) != folder and (left := [path for path in others if path not in self._moves.files]):
+        left = [path for path in others if path not in self._moves.files]
+        if left and self.heir(folder) != folder:
             raise MoveError(f"{some(left)} would be left without a package. Move the folder.")
 
     def _refuse_hidden_members(self, user: str, owner: str) -> None:

@@ -45,10 +45,10 @@ class QualifierUpdater:
 
     def update(self) -> None:
         self._update_clause()
-        for name, node in self._file.top_level.items() if self._is_inside else ():
-            self._moves.replace(
-                self._path, span(node), self._packages.exported.get((folder_of(self._path), name), name)
-            )
+        if self._is_inside:
+            for name, node in self._file.top_level.items():
+                new_name = self._packages.exported.get((folder_of(self._path), name), name)
+                self._moves.replace(self._path, span(node), new_name)
         needed: defaultdict[str, list[GoReference]] = defaultdict(list)
         for reference in self._file.references:
             if home := self._home(reference):
@@ -61,7 +61,8 @@ class QualifierUpdater:
         if clause is None or self._path not in self._packages.leaving or not self._is_member:
             return
         name = self._packages.new_name(self._packages.new_folder(self._path))
-        self._moves.replace(self._path, span(clause), name if self._is_inside else f"{name}_test")
+        declared = name if self._is_inside else f"{name}_test"
+        self._moves.replace(self._path, span(clause), declared)
         heading = f"Package {self._file.package} ".encode()
         if (start := self._code.data.find(heading, 0, clause.start_byte)) >= 0:
             self._moves.replace(self._path, (start, start + len(heading)), f"Package {name} ")
@@ -77,8 +78,10 @@ class QualifierUpdater:
         if reference.qualifier is None:
             if is_key(reference.name) and not self._is_value(reference.name):
                 return None
-            if self._is_member and (home := packages.homes(folder_of(self._path)).get(packages.key(self._path, name))):
-                return home
+            if self._is_member:
+                homes = packages.homes(folder_of(self._path))
+                if home := homes.get(packages.key(self._path, name)):
+                    return home
         for spec, folder in self._imports.items():
             if self._local_name(spec) == qualifier and (reference.qualifier or name[0].isupper()):
                 # What no file declares may be in one that git ignores.
@@ -148,7 +151,9 @@ class QualifierUpdater:
                 dropped.append(spec)
         added: list[str] = []
         for folder, references in needed.items():
-            reused = kept.get(folder) or (dropped.pop(0) if dropped else None)
+            reused = kept.get(folder)
+            if reused is None and dropped:
+                reused = dropped.pop(0)
             name = self._qualifier(folder, references, kept.get(folder))
             if reused:
                 self._respell(reused, folder, name)
@@ -174,7 +179,9 @@ class QualifierUpdater:
         taken |= {self._code.text(one.name) for one in self._file.references if not one.qualifier} - {
             self._local_name(one) for one in self._imports
         }
-        choices = [name, *([self._local_name(spec)] if spec else []), f"{name}pkg", f"{name}pkg2"]
+        choices = [name, f"{name}pkg", f"{name}pkg2"]
+        if spec:
+            choices.insert(1, self._local_name(spec))
         for choice in choices:
             if choice not in taken and not any(self._file.is_shadowed(choice, one.name) for one in references):
                 return choice
@@ -182,7 +189,9 @@ class QualifierUpdater:
 
     def _spec_text(self, folder: str, name: str) -> str:
         quoted = f'"{import_path(self._moves.after, folder)}"'
-        return quoted if name == self._packages.new_name(folder) else f"{name} {quoted}"
+        if name == self._packages.new_name(folder):
+            return quoted
+        return f"{name} {quoted}"
 
     def _respell(self, spec: ImportSpec, folder: str, name: str) -> None:
         path = import_path(self._moves.after, folder)

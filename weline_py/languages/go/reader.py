@@ -19,8 +19,9 @@ from weline_py.syntax.sites.terms import (
     Name,
     Site,
     Term,
-    either,
 )
+
+_REFLECTING = (".FieldByName", ".MethodByName")
 
 _DIALECT = Dialect(
     names=words("identifier field_identifier type_identifier package_identifier"),
@@ -102,10 +103,10 @@ class _Go(Reader):
 
     def other_site(self, node: Node, start: int, end: int) -> Site:
         """Reflection names a member in a string."""
-        arguments = node.parent.parent if node.byte_range == (start, end) and node.parent else None
-        callee = self.text(part(arguments.parent, "function")) if arguments else ""
-        if "string" in node.type and callee.endswith((".FieldByName", ".MethodByName")):
-            return Site("reference", Member(UNKNOWN, self.text(node)))
+        if "string" in node.type and node.byte_range == (start, end):
+            arguments = node.parent.parent if node.parent else None
+            if arguments and self.text(part(arguments.parent, "function")).endswith(_REFLECTING):
+                return Site("reference", Member(UNKNOWN, self.text(node)))
         return super().other_site(node, start, end)
 
     def entry(self, literal: Inline, name: str) -> Term | None:
@@ -123,7 +124,9 @@ class _Go(Reader):
     def stated_result(self, function: Node) -> Term | None:
         """Of several results, the first."""
         result = part(function, "result")
-        return self.term(part(part(result, 0), "type") if result and result.type == "parameter_list" else result)
+        if result and result.type == "parameter_list":
+            result = part(part(result, 0), "type")
+        return self.term(result)
 
     def value_of(self, binding: Binding) -> Term:
         node = binding.node
@@ -132,13 +135,16 @@ class _Go(Reader):
             return ListOf(self.term(part(node, "type")))
         if binder.role not in ("let", "item") or part(node, "type"):
             return super().value_of(binding)
-        names = parts_of(binding.name.parent) if binding.unpacked else node.children_by_field_name("name")
+        if binding.unpacked:
+            names = parts_of(binding.name.parent)
+        else:
+            names = node.children_by_field_name("name")
         position = [name for name in names if name.is_named].index(binding.name)
         value = part(node, binder.value)
         if binder.role == "item":
             return Element(self.term(value)) if position else UNKNOWN
         values = parts_of(value) if value and value.type == "expression_list" else []
-        return either(map(self.term, values[position : position + 1])) if position < len(values) else UNKNOWN
+        return self.term(values[position]) if position < len(values) else UNKNOWN
 
     def _type_of_case(self, variable: Node | None) -> Node | None:
         """The variable of a type switch has the type of the case around it, if that names only one."""
@@ -151,7 +157,9 @@ class _Go(Reader):
             alias = part(case.parent, "alias") if case.type == "type_case" else None
             if alias and bound.offsets == (alias.start_byte,):
                 types = [one for one in case.children_by_field_name("type") if one.is_named]
-                return types[0] if len(types) == 1 and self.text(types[0]) != "nil" else None
+                if len(types) == 1 and self.text(types[0]) != "nil":
+                    return types[0]
+                return None
         return None
 
     def _literal_type(self, braces: Node) -> Node | None:
@@ -161,7 +169,9 @@ class _Go(Reader):
             return part(holder, "type")
         outer = self.scopes.enclosing(holder, words("literal_value"))
         collection = self._literal_type(outer) if outer else None
-        return part(collection, self.dialect.lists.get(collection.type)) if collection else None
+        if not collection:
+            return None
+        return part(collection, self.dialect.lists.get(collection.type))
 
 
 READER = _Go

@@ -96,9 +96,10 @@ class _Rules(RenameRules):
         if symbol.kind not in ("property", "method") or self.is_unexported(symbol.name):
             return None
         in_template = _IN_TEMPLATE % re.escape(symbol.name.encode())
-        has_templates = first_match(linker, "template", rb'"(?:text|html)/template"')
-        if has_templates and (place := first_match(linker, symbol.name, in_template)):
-            return Tie(f"may be what the template at {place} reads")
+        if first_match(linker, "template", rb'"(?:text|html)/template"'):
+            place = first_match(linker, symbol.name, in_template)
+            if place:
+                return Tie(f"may be what the template at {place} reads")
         parent = linker.files.parent(definition)
         has_tag = b"`" in linker.files.content(definition.path)[symbol.name_byte : symbol.end_byte]
         if symbol.kind == "property" and parent and not has_tag:

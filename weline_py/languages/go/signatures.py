@@ -23,6 +23,7 @@ from weline_py.languages.common.signature_model import (
 from weline_py.languages.common.signature_rules import IsType, SignatureRules, list_of, refuse_uninferable, words
 from weline_py.languages.parsing import bare_code
 from weline_py.syntax.comma_lists import CommaList, ItemSpan, ListItem, lone_item, read_list
+from weline_py.syntax.sites.dialect import parts_of
 
 _FUNCTIONS = ("function_declaration", "method_declaration", "method_elem")
 _BLOCKS = words("block if_statement for_statement expression_switch_statement type_switch_statement select_statement")
@@ -51,7 +52,12 @@ class _Go(SignatureRules):
             return None
         list_of(holder)
         # Each name of `a, b int` is an item.
-        tokens = [token for child in holder.children for token in (child.children if _is_group(child) else [child])]
+        tokens = []
+        for child in holder.children:
+            if _is_group(child):
+                tokens += child.children
+            else:
+                tokens.append(child)
         listed = read_list(tokens)
         return Function(node, name, listed, tuple(map(_formal, listed.items)))
 
@@ -67,7 +73,7 @@ class _Go(SignatureRules):
 
     def arrange(self, function: Function, slots: list[Slot]) -> list[Slot]:
         declared = field(function.node, "type_parameters")
-        names = [name for one in (declared.named_children if declared else ()) for name in _names(one)]
+        names = [name for one in parts_of(declared) for name in _names(one)]
         refuse_uninferable(function, slots, [text(name) for name in names])
         return super().arrange(function, slots)
 
@@ -106,7 +112,9 @@ class _Go(SignatureRules):
                 use = re.compile(rb"(?<!\w)(?<![\w)\]]\.)%b\.\w" % re.escape(_local_name(spec).encode()))
                 if use.search(old_code) and not use.search(new_code):
                     unused.append(spec)
-            for node in [declaration] if unused and unused == specs else unused:
+            if unused and unused == specs:
+                unused = [declaration]
+            for node in unused:
                 yield _own_lines(node, before)
 
     def call_at(self, name: Node, function: Function, is_type: IsType) -> WrittenCall | None:
@@ -119,14 +127,16 @@ class _Go(SignatureRules):
         if parent and parent.type in ("index_expression", "generic_type") and parent.named_child(0) == callee:
             callee = parent
             parent = parent.parent
-        if parent and parent.type == "type_conversion_expression" and (operand := field(parent, "operand")):
+        operand = field(parent, "operand")
+        if parent and operand and parent.type == "type_conversion_expression":
             # The grammar reads `f[T](x)` as a conversion.
             item = lone_item(operand)
             return WrittenCall(name, CommaList(item.code, (item,)), (Argument(item, operand),))
         if field(parent, "function") != callee:
             return None
         may_be_unbound = function.node.type != "function_declaration" and is_type(qualifier)
-        call = self.call(name, field(parent, "arguments"), (0, 1) if may_be_unbound else (0,))
+        receivers = (0, 1) if may_be_unbound else (0,)
+        call = self.call(name, field(parent, "arguments"), receivers)
         if call and len(call.arguments) == 1 < len(function.positional):
             # As in `f(pair())`.
             only = call.arguments[0]
@@ -136,7 +146,9 @@ class _Go(SignatureRules):
 
     def argument(self, item: ListItem) -> Argument:
         node = item.nodes[-1]
-        return Argument(item, node, spread="positions" if node.type == "variadic_argument" else "")
+        if node.type == "variadic_argument":
+            return Argument(item, node, spread="positions")
+        return Argument(item, node)
 
     def side_effect(self, value: Node) -> Node | None:
         receives = (node for node in descendants(value, self.closures) if child_of(node, "<-"))
@@ -168,9 +180,11 @@ def _formal(item: ListItem) -> Formal:
         shared = ItemSpan(_names(group)[-1].end_byte, group.end_byte)
         return Formal(item, text(first), (first,), text(field(group, "type")), shared_type=shared)
     name = field(first, "name")
-    is_rest = first.type == "variadic_parameter_declaration"
     variables = (name,) if name else ()
-    return Formal(item, text(name), variables, text(field(first, "type")), kind="rest" if is_rest else "plain")
+    formal = Formal(item, text(name), variables, text(field(first, "type")))
+    if first.type == "variadic_parameter_declaration":
+        return replace(formal, kind="rest")
+    return formal
 
 
 def _types(function: Function) -> list[str]:

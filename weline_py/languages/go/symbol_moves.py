@@ -106,14 +106,17 @@ def _header(project: MovingProject, move: Move) -> str:
 
 def _constraints(code: CodeVersion) -> list[str]:
     clause = child(code.root, "package_clause")
-    return _CONSTRAINT.findall(code.slice(0, clause.start_byte if clause else 0))
+    if clause is None:
+        return []
+    return _CONSTRAINT.findall(code.slice(0, clause.start_byte))
 
 
 def _refuse_other_build(project: MovingProject, move: Move) -> None:
     conditions = []
     for path in (move.source, move.destination):
         platform = _PLATFORM.search(name_of(path))
-        conditions.append((_constraints(project.code(path))[:1], platform[0] if platform else ""))
+        suffix = platform[0] if platform else ""
+        conditions.append((_constraints(project.code(path))[:1], suffix))
     if conditions[0] != conditions[1] or name_of(move.destination).startswith(("_", ".")):
         raise CannotMoveError(f"{move.source} and {move.destination} are built under different conditions.")
     if move.source.endswith("_test.go") != move.destination.endswith("_test.go"):
@@ -165,7 +168,8 @@ def _refuse_unmovable(code: CodeVersion, symbol: Symbol, move: Move) -> None:
 def _spans(project: MovingProject, move: Move, *, with_methods: bool) -> dict[str, list[Span]]:
     """By file. A method must be in the package of its type."""
     found = {}
-    for path in package_files(project, move.source) if with_methods else [move.source]:
+    paths = package_files(project, move.source) if with_methods else [move.source]
+    for path in paths:
         code = project.code(path)
         symbols = code.symbols(move.names) if path == move.source else []
         if with_methods:
@@ -179,18 +183,16 @@ def _spans(project: MovingProject, move: Move, *, with_methods: bool) -> dict[st
 def _with_whole_groups(code: CodeVersion, spans: list[Span]) -> list[Span]:
     """A group in parentheses whose members all move goes as it is, with the comment above it."""
     for declaration in code.root.named_children:
-        members = (
-            list(descendants(declaration, *_SPECS)) if declaration.type.startswith(("const", "var", "type")) else []
-        )
+        if not declaration.type.startswith(("const", "var", "type")):
+            continue
+        members = list(descendants(declaration, *_SPECS))
         if not members or within(declaration.start_byte, spans):
             continue
         if all(within(member.start_byte, spans) for member in members):
             first = declaration
-            while (
-                (above := first.prev_named_sibling)
-                and above.is_extra
-                and above.end_point[0] + 1 == first.start_point[0]
-            ):
+            while above := first.prev_named_sibling:
+                if not above.is_extra or above.end_point[0] + 1 != first.start_point[0]:
+                    break
                 first = above
             spans = [span for span in spans if not within(span[0], [declaration.byte_range])]
             spans.append((first.start_byte, declaration.end_byte))
@@ -225,7 +227,7 @@ def _is_variable(project: MovingProject, move: Move, symbol: Symbol) -> bool:
 
 
 def _cross_packages(project: MovingProject, move: Move) -> Move:
-    """Exports what must be, and updates the users. Gives the move with its names as they are then."""
+    """Exports the names that both packages need, and updates the users. Returns the move with its new names."""
     for name in move.names:
         owner, dot, _ = name.partition(".")
         if dot and owner not in move.names:
@@ -239,7 +241,7 @@ def _cross_packages(project: MovingProject, move: Move) -> Move:
     move = replace(move, names=tuple(name for name in move.names if "." not in name))
     spans = _spans(project, move, with_methods=True)
     for path in spans:
-        _refuse_other_build(project, replace(move, source=path) if path != move.source else move)
+        _refuse_other_build(project, replace(move, source=path))
     across_packages.refuse_private_members(project, move, spans)
     inside = {word.text for path in spans for word in project.code(path).free_words(spans[path])}
     files = [project.code(path) for path in package_files(project, move.source)]
@@ -249,7 +251,10 @@ def _cross_packages(project: MovingProject, move: Move) -> Move:
             shared.add(name)
     for name in sorted(inside & top_names(project, move.source) - set(move.names)):
         across_packages.export(project, move.source, name)
-    names = [across_packages.export(project, move.source, name) if name in shared else name for name in move.names]
+    names = list(move.names)
+    for position, name in enumerate(move.names):
+        if name in shared:
+            names[position] = across_packages.export(project, move.source, name)
     move = replace(move, names=tuple(names))
     theirs = top_names(project, move.destination)
     for path in package_files(project, move.destination):
@@ -305,7 +310,9 @@ def _fitting(project: MovingProject, move: Move, code: CodeVersion, spec: Spec) 
     present = specs(project, project.code(move.destination))
     for other in present:
         if other.path == spec.path and other.alias not in ("_", "."):
-            return other if other.local == spec.local or not code.spelled(other.local) else spec
+            if other.local == spec.local or not code.spelled(other.local):
+                return other
+            return spec
     if any(other.local == spec.local for other in present) or spec.local in top_names(project, move.destination):
         alias = re.sub(r"\W", "", "".join(spec.path.split("/")[-2:]))
         if alias == spec.local or code.spelled(alias) or project.code(move.destination).uses(alias):
@@ -323,4 +330,6 @@ def _standing_alone(code: CodeVersion, span: Span, edits: Sequence[MoveEdit]) ->
     above = rewritten(code, (span[0], spec.start_byte))
     text = f"{above}{code.text(declaration.children[0])} {rewritten(code, (spec.start_byte, span[1]), edits)}"
     # A raw string's lines are its value.
-    return text.lstrip("\t") if "`" in text else reindented(text, "\t", "")
+    if "`" in text:
+        return text.lstrip("\t")
+    return reindented(text, "\t", "")

@@ -115,13 +115,15 @@ class _Widener:
         return users is None or user in users
 
     def _needs_type(self, code: Code, node: Node, user: str) -> bool:
-        """Also without naming it: a member of a hidden type cannot be called on a value that a method returns."""
+        """Whether a file needs the type, even without naming it: it may call a member on a method's result."""
         name = code.field(node, "name")
         file = self._packages.file(user)
         if name in file.words and name not in file.top_types:
             return name in file.free_names or self._may_use(code, name, user)
         body = node.child_by_field_name("body")
-        members = [one for member in _declarations(code, body) for one in _names(code, member)] if body else []
+        if body is None:
+            return False
+        members = [one for member in _declarations(code, body) for one in _names(code, member)]
         if not any(member in file.words and self._may_use(code, member, user) for member in members):
             return False
         for other in map(self._packages.file, self._moves.holding([name], ".java")):
@@ -191,7 +193,8 @@ class _Widener:
             )
         self._make_public(code, node)
         owner = code.field(_holder(node), "name")
-        self.widened.append(name if is_top else f"{owner}.{name}")
+        full_name = name if is_top else f"{owner}.{name}"
+        self.widened.append(full_name)
         if node.type != "method_declaration":
             return
         # An override may not be less visible than what it overrides.

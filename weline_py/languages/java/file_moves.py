@@ -16,7 +16,8 @@ _LOADER = re.compile(rb'\b(?:forName|loadClass)\(\s*"\Z')
 
 
 def update(moves: Moves) -> None:
-    changed = {old: new for old in moves.moved(".java") if (new := _new_package(moves, old)) is not None}
+    new_packages = {path: _new_package(moves, path) for path in moves.moved(".java")}
+    changed = {path: package for path, package in new_packages.items() if package is not None}
     packages = JavaPackages(moves, changed)
     for path in moves.moved(".java"):
         _refuse_other_source_set(moves, packages, path)
@@ -28,7 +29,7 @@ def update(moves: Moves) -> None:
         _update_package_line(moves, packages.file(path), package)
         for name in packages.file(path).top_types:
             names[f"{packages.old(path)}.{name}".lstrip(".")] = f"{package}.{name}".lstrip(".")
-    emptied = {old: new for path, new in changed.items() if _is_emptied(packages, old := packages.old(path))}
+    emptied = {packages.old(path): new for path, new in changed.items() if _is_emptied(packages, packages.old(path))}
     words = [name.rpartition(".")[2] for name in (*names, *emptied)]
     users = moves.holding(filter(None, words), ".java")
     dropped = {path: _update_imports(moves, packages, path, names, emptied) for path in users}
@@ -57,7 +58,9 @@ def _new_package(moves: Moves, old: str) -> str | None:
     if root and any(is_within(root, folder) for folder in moves.folders):
         return None
     package = package_for(moves.original, new, old)
-    return None if package == JavaPackages(moves, {}).old(old) else package
+    if package == JavaPackages(moves, {}).old(old):
+        return None
+    return package
 
 
 def _refuse_other_source_set(moves: Moves, packages: JavaPackages, path: str) -> None:
@@ -80,7 +83,9 @@ def _refuse_other_source_set(moves: Moves, packages: JavaPackages, path: str) ->
 
 def _source_set(project: NamingProject, path: str) -> str:
     customary = re.match(r"(?:.*/)?src/[^/]+(?=/java/)", path)
-    return customary[0] if customary else folder_of(nearest(project, path, *_BUILD_FILES) or "")
+    if customary:
+        return customary[0]
+    return folder_of(nearest(project, path, *_BUILD_FILES) or "")
 
 
 def _refuse_clashes(moves: Moves, packages: JavaPackages, path: str) -> None:
@@ -102,7 +107,8 @@ def _update_package_line(moves: Moves, file: JavaFile, package: str) -> None:
     line = file.package_line
     if line is None:
         first = next(node for node in (*code.root.named_children, code.root) if "comment" not in node.type)
-        moves.insert(code.path, first.start_byte if file.imports else 0, f"package {package};{code.newline * 2}")
+        start = first.start_byte if file.imports else 0
+        moves.insert(code.path, start, f"package {package};{code.newline * 2}")
     elif package:
         moves.replace(code.path, span(children(line, "scoped_identifier", "identifier")[0]), package)
     else:
@@ -137,7 +143,8 @@ def _update_imports(
             added.add(f"import {needed};")
     for name, where in file.javadoc_names():
         is_free = name not in file.free_names and name not in file.imported and name not in file.top_types
-        if is_free and (home := _home(packages, path, name)) and packages.new(home) not in (package, "", *wildcards):
+        home = _home(packages, path, name) if is_free else None
+        if home and packages.new(home) not in (package, "", *wildcards):
             moves.replace(path, where, f"{packages.new(home)}.{name}")
     heading = file.package_line.end_byte if file.package_line else 0
     change_imports(moves, code, file.imports, added, dropped, heading, lambda line: line.startswith("import static"))
@@ -204,8 +211,10 @@ def _update_exports(moves: Moves, packages: JavaPackages, emptied: dict[str, str
                 continue
             is_there = any(one.type == node.type and code.field(one, "package") == package for one in directives)
             line = code.text(node).replace(old, package, 1)
-            if emptied.get(old) == package:
-                moves.replace(module, code.with_line(*span(node)) if is_there else span(node), "" if is_there else line)
+            if emptied.get(old) == package and is_there:
+                moves.replace(module, code.with_line(*span(node)), "")
+            elif emptied.get(old) == package:
+                moves.replace(module, span(node), line)
             elif not is_there:
                 moves.insert(module, node.end_byte, code.newline + code.indent(node.start_byte) + line)
 

@@ -20,7 +20,9 @@ def _fields(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
     path = text(child(node, "scoped_identifier", "identifier"), data)
-    yield imported_from_path(node, f"{path}.*" if child(node, "asterisk") else path)
+    if child(node, "asterisk"):
+        path += ".*"
+    yield imported_from_path(node, path)
 
 
 GRAMMAR = Grammar(

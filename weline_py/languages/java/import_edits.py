@@ -1,5 +1,6 @@
 """Read, add and remove the imports of a Java file."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -22,16 +23,19 @@ class JavaImport(NamedTuple):
 
     @property
     def line(self) -> str:
-        return f"import static {self.path};" if self.is_static else f"import {self.path};"
+        if self.is_static:
+            return f"import static {self.path};"
+        return f"import {self.path};"
 
 
 def entries(code: CodeVersion) -> list[JavaImport]:
     found = []
     for node in children(code.root, "import_declaration"):
         path = code.text(child(node, "scoped_identifier", "identifier"))
-        found.append(
-            JavaImport(f"{path}.*" if child(node, "asterisk") else path, child(node, "static") is not None, node)
-        )
+        if child(node, "asterisk"):
+            path += ".*"
+        is_static = child(node, "static") is not None
+        found.append(JavaImport(path, is_static, node))
     return found
 
 
@@ -48,7 +52,8 @@ def add(project: MovingProject, path: str, wanted: JavaImport) -> None:
     elif present and present[-1].node:
         project.edit(path, [after_line(code, present[-1].node.end_byte, f"\n{wanted.line}")])
     else:
-        project.edit(path, [paragraph_at(code, package.end_byte if package else file_start(code), wanted.line)])
+        header_end = package.end_byte if package else file_start(code)
+        project.edit(path, [paragraph_at(code, header_end, wanted.line)])
 
 
 def remove(project: MovingProject, path: str, wanted: JavaImport) -> None:
@@ -73,13 +78,19 @@ def is_bare(code: CodeVersion, word: Word) -> bool:
 
 def drop_unused(project: MovingProject, path: str, name: str) -> None:
     code = project.code(path)
-    for entry in entries(code) if not bare_words(code, name) else ():
+    if bare_words(code, name):
+        return
+    for entry in entries(code):
         if entry.local == name:
             remove(project, path, entry)
 
 
 def package_files(project: MovingProject, path: str) -> list[str]:
-    """Those of a file's package, in every source folder."""
+    """The files of the same package as `path`, in every source folder."""
     package = declared_package(project, path)
-    others = project.holding(package.rpartition(".")[2]) if package else project.files_in(folder_of(path))
+    others: Sequence[str]
+    if package:
+        others = project.holding(package.rpartition(".")[2])
+    else:
+        others = project.files_in(folder_of(path))
     return [other for other in others if other.endswith(".java") and declared_package(project, other) == package]

@@ -69,7 +69,9 @@ class JvmLinker(PackageLinker):
         return not is_countable or arity(definition) == len(place.site.arguments)
 
     def callable_overloads(self, path: str, place: WordPlace, overloads: list[Definition]) -> list[Definition]:
-        return callable_overloads(self.files, path, place, overloads) if path.endswith(".java") else overloads
+        if not path.endswith(".java"):
+            return overloads
+        return callable_overloads(self.files, path, place, overloads)
 
     def implied_verdict(self, sought: Sought, path: str, place: WordPlace) -> Verdict:
         """Lombok names a builder's methods after the fields."""
@@ -77,7 +79,8 @@ class JvmLinker(PackageLinker):
         if not isinstance(term, Member) or not term.called or symbols_among(self.evaluate(path, term)):
             return Verdict.NO
         fields = [own for own in sought.own if own.symbol.kind == "property"]
-        return Verdict.MAYBE if any(_BUILDER.search(self.files.content(own.path)) for own in fields) else Verdict.NO
+        has_builder = any(_BUILDER.search(self.files.content(own.path)) for own in fields)
+        return Verdict.MAYBE if has_builder else Verdict.NO
 
     def _has_standard_star(self, path: str) -> bool:
         imports = self.files.table(path).outline.imports

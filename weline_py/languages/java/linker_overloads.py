@@ -15,8 +15,10 @@ _TYPE_PARAMETER = r"(?:(?:class|interface|record)\s+\w+\s*|\s)<(?:[^;{()]*,)?\s*
 
 def callable_overloads(files: Files, path: str, place: WordPlace, overloads: list[Definition]) -> list[Definition]:
     reader = files.reader(path)
-    name = reader.root.named_descendant_for_byte_range(place.start, place.end) if reader else None
-    if reader is None or name is None or name.parent is None or name.parent.type != "method_invocation":
+    if reader is None:
+        return overloads
+    name = reader.root.named_descendant_for_byte_range(place.start, place.end)
+    if name is None or name.parent is None or name.parent.type != "method_invocation":
         return overloads
     given = _without_variables(reader, argument_types(parts_of(part(name.parent, "arguments"))), "")
     expected = {overload: _parameter_types(files, overload) for overload in overloads}
@@ -44,7 +46,7 @@ def _widest(types: list[str]) -> list[str]:
 
 
 def _without_variables(reader: Reader, types: list[str], stand_in: str) -> list[str]:
-    """A type variable may have any name."""
+    """The types, with `stand_in` in place of each type variable."""
     source = reader.data.decode(errors="replace")
     known = []
     for written in types:

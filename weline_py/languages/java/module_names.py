@@ -76,7 +76,10 @@ _KEYWORDS = frozenset(
 
 def module_name(project: NamingProject, importer: str, target: str, like: str = "") -> str:
     """The full name of the type that the file is named after."""
-    package = declared_package(project, target) if project.has(target) else package_for(project, target, importer)
+    if project.has(target):
+        package = declared_package(project, target)
+    else:
+        package = package_for(project, target, importer)
     return f"{package}.{stem_of(target)}".lstrip(".")
 
 
@@ -110,8 +113,9 @@ def package_for(project: NamingProject, path: str, relative: str = "") -> str:
 def _root_for(project: NamingProject, path: str, relative: str) -> str:
     if customary := _SOURCE_ROOT.match(path):
         return customary[0]
-    above = (file for folder in folders_above(path) for file in project.files_in(folder) if file.endswith(".java"))
-    for file in filter(None, (relative, next(above, ""))):
+    nearby = (file for folder in folders_above(path) for file in project.files_in(folder))
+    nearest_source = next((file for file in nearby if file.endswith(".java")), "")
+    for file in filter(None, (relative, nearest_source)):
         root = source_root(project, file)
         if root is not None and is_within(path, root):
             return root

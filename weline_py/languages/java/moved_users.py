@@ -32,12 +32,18 @@ def spelled_in(project: MovingProject, path: str, type_name: str) -> tuple[str, 
     if not package and declared_package(project, path):
         raise CannotMoveError(f"{path} needs `{name}`, and cannot import from the default package.")
     imported = [entry.path for entry in entries(code) if entry.local == name]
+    if imported == [type_name]:
+        return name, None
     if imported:
-        return (name, None) if imported == [type_name] else (type_name, None)
+        return type_name, None
     own = [symbol for symbol in code.outline.symbols if symbol.name == name and symbol.kind != "method"]
     if package == declared_package(project, path):
-        return (name if all(symbol.parent is None for symbol in own) else type_name), None
-    return (type_name, None) if own or bare_words(code, name) else (name, JavaImport(type_name))
+        is_hidden = any(symbol.parent is not None for symbol in own)
+        written = type_name if is_hidden else name
+        return written, None
+    if own or bare_words(code, name):
+        return type_name, None
+    return name, JavaImport(type_name)
 
 
 def update_type_users(project: MovingProject, move: Move, name: str) -> None:
@@ -45,15 +51,7 @@ def update_type_users(project: MovingProject, move: Move, name: str) -> None:
     old = full_name(project, move.source, name)
     new = full_name(project, move.destination, name)
     old_package = declared_package(project, move.source)
-    places = []
-    for path in project.holding(name):
-        code = project.code(path)
-        for word in code.spelled(name) if old_package else ():
-            start = word.end - len(old.encode())
-            if code.slice(start, word.end) == old and not re.match(rb"[\w.]", code.data[start - 1 : start]):
-                is_in_string = code.reader.site(word.start, word.end).kind == "string"
-                is_whole_string = code.slice(start - 1, word.end + 1) == f'"{old}"'
-                places.append(MovePlace(path, start, word.end, is_whole_string or not is_in_string))
+    places = _full_name_places(project, name, old) if old_package else []
     chosen = project.decide(name, places)
     for path in project.holding(name):
         code = project.code(path)
@@ -75,23 +73,39 @@ def update_type_users(project: MovingProject, move: Move, name: str) -> None:
             import_edits.add(project, path, JavaImport(new))
 
 
+def _full_name_places(project: MovingProject, name: str, qualified: str) -> list[MovePlace]:
+    """Where a type is written with its package. A place inside a longer string is not certain."""
+    places = []
+    for path in project.holding(name):
+        code = project.code(path)
+        for word in code.spelled(name):
+            start = word.end - len(qualified.encode())
+            if code.slice(start, word.end) == qualified and not re.match(rb"[\w.]", code.data[start - 1 : start]):
+                is_in_string = code.reader.site(word.start, word.end).kind == "string"
+                is_whole_string = code.slice(start - 1, word.end + 1) == f'"{qualified}"'
+                places.append(MovePlace(path, start, word.end, is_whole_string or not is_in_string))
+    return places
+
+
 def follow_package(project: MovingProject, move: Move, is_emptied: bool) -> None:
     """A module exports the new package if it did the old, and nothing names a package that is gone."""
     old = declared_package(project, move.source)
     new = declared_package(project, move.destination)
     others = [path for path in package_files(project, move.source) if path != move.source]
     is_gone = is_emptied and not any(project.code(path).outline.symbols for path in others)
-    for path in project.holding(old.rpartition(".")[2]) if is_gone and old else ():
-        import_edits.remove(project, path, JavaImport(f"{old}.*"))
+    if is_gone and old:
+        for path in project.holding(old.rpartition(".")[2]):
+            import_edits.remove(project, path, JavaImport(f"{old}.*"))
     manifests = (join(folder, "module-info.java") for folder in folders_above(move.destination))
     for path in list(filter(project.has, manifests))[:1]:
         code = project.code(path)
         line = re.search(rb"([ \t]*)exports\s+%b\b(?!\.)[^;]*;" % re.escape(old.encode()), code.data)
         if line and not re.search(rb"exports\s+%b[\s;]" % re.escape(new.encode()), code.data):
             added = line[0].decode().replace(old, new, 1)
-            project.edit(
-                path, [MoveEdit(*line.span(), added) if is_gone else MoveEdit(line.end(), line.end(), f"\n{added}")]
-            )
+            if is_gone:
+                project.edit(path, [MoveEdit(*line.span(), added)])
+            else:
+                project.edit(path, [MoveEdit(line.end(), line.end(), f"\n{added}")])
 
 
 def update_member_users(project: MovingProject, move: Move, name: str, spans: list[Span], holder: str) -> None:
@@ -104,7 +118,8 @@ def update_member_users(project: MovingProject, move: Move, name: str, spans: li
         if not path.endswith(".java"):
             raise CannotMoveError(f"{path} uses `{bare}`, and is not Java. Move it with text edits.")
         own = [place for place in places if place.path == path]
-        _rewrite(project, move, own, spans if path == move.source else [], holder)
+        moved = spans if path == move.source else []
+        _rewrite(project, move, own, moved, holder)
         if path != move.source:
             import_edits.drop_unused(project, path, owner.rpartition(".")[2])
 
@@ -120,7 +135,9 @@ def _judged(project: MovingProject, move: Move, name: str, place: MovePlace) -> 
         return place
     found = project.meaning(place.path, word)
     ours = [one for one in found if (one.path, one.symbol.qualified_name) == (move.source, name)]
-    return place._replace(certain=ours == found) if ours else None
+    if not ours:
+        return None
+    return place._replace(certain=ours == found)
 
 
 def _rewrite(project: MovingProject, move: Move, places: list[MovePlace], moved: list[Span], holder: str) -> None:
@@ -130,9 +147,12 @@ def _rewrite(project: MovingProject, move: Move, places: list[MovePlace], moved:
     words = [Word(name, place.start, place.end) for place in places]
     is_top_level = holder == declared_package(project, move.destination)
     is_imported = any(code.is_in(word, ["import_declaration"]) for word in words)
-    prefix, wanted = (
-        ("", JavaImport(f"{holder}.{name}".lstrip("."))) if is_top_level else _prefix(project, move, path, holder)
-    )
+    wanted: JavaImport | None
+    if is_top_level:
+        prefix = ""
+        wanted = JavaImport(f"{holder}.{name}".lstrip("."))
+    else:
+        prefix, wanted = _prefix(project, move, path, holder)
     edits = []
     uses_prefix = False
     for word in words:
@@ -140,8 +160,10 @@ def _rewrite(project: MovingProject, move: Move, places: list[MovePlace], moved:
         node = code.node_at(word.start, word.end)
         if code.is_in(word, ["import_declaration"]) and qualifier:
             edits.append(MoveEdit(qualifier.start, qualifier.end, holder))
-            static = re.search(rb"static\s+\Z", code.data[: qualifier.start]) if is_top_level else None
-            edits += [MoveEdit(*static.span())] if static and code.data.startswith(b";", word.end) else []
+            if is_top_level:
+                static = re.search(rb"static\s+\Z", code.data[: qualifier.start])
+                if static and code.data.startswith(b";", word.end):
+                    edits.append(MoveEdit(*static.span()))
         elif qualifier and is_top_level:
             edits.append(MoveEdit(qualifier.start, word.start))
             uses_prefix = True
@@ -151,7 +173,8 @@ def _rewrite(project: MovingProject, move: Move, places: list[MovePlace], moved:
         elif not code.is_free(word) and node.parent and node.parent.type in ("method_invocation", "field_access"):
             raise CannotMoveError(f"{code.where(word.start)} reaches `{name}` through a value. Name its class there.")
         elif not is_imported and not within(word.start, moved) and path != move.destination:
-            edits += [] if is_top_level else [MoveEdit(word.start, word.start, f"{prefix}.")]
+            if not is_top_level:
+                edits.append(MoveEdit(word.start, word.start, f"{prefix}."))
             uses_prefix = True
     project.edit(path, edits)
     if wanted and uses_prefix:
@@ -159,9 +182,13 @@ def _rewrite(project: MovingProject, move: Move, places: list[MovePlace], moved:
 
 
 def _prefix(project: MovingProject, move: Move, path: str, holder: str) -> tuple[str, JavaImport | None]:
-    return (stem_of(path), None) if path == move.destination else spelled_in(project, path, holder)
+    if path == move.destination:
+        return (stem_of(path), None)
+    return spelled_in(project, path, holder)
 
 
 def _qualifier(code: CodeVersion, word: Word) -> Word | None:
     match = _QUALIFIER.search(code.data, max(0, word.start - 200), word.start)
-    return Word(match[1].decode(), *match.span(1)) if match else None
+    if not match:
+        return None
+    return Word(match[1].decode(), *match.span(1))

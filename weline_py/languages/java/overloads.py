@@ -64,8 +64,10 @@ def _takes_own_types(call: WrittenCall, function: Function, given: Sequence[str]
                 return False
             if not types(theirs) and not _has_count_for(argument.value, theirs):
                 return False
-        elif (owner := type_meant(ours, argument.value, types)) and not may_be_a(owner, theirs, types):
-            return False
+        else:
+            owner = type_meant(ours, argument.value, types)
+            if owner and not may_be_a(owner, theirs, types):
+                return False
     return True
 
 
@@ -83,7 +85,10 @@ def _has_count_for(value: Node, interface: str) -> bool:
     listed = field(value, "parameters")
     if listed is None or interface not in _LAMBDA_COUNTS:
         return True
-    count = 1 if listed.type == "identifier" else sum(not node.is_extra for node in listed.named_children)
+    if listed.type == "identifier":
+        count = 1
+    else:
+        count = sum(not node.is_extra for node in listed.named_children)
     return count == _LAMBDA_COUNTS[interface]
 
 
@@ -91,7 +96,8 @@ def _expected(function: Function, given: Sequence[str]) -> list[str]:
     types = [erasure(parameter.type) for parameter in function.positional]
     if rest := function.of_kind("rest"):
         may_be_array = len(given) == len(types) + 1 and (given[-1] == "null" or given[-1].endswith("]"))
-        types += ["Object" if may_be_array else erasure(rest.type)] * (len(given) - len(types))
+        rest_type = "Object" if may_be_array else erasure(rest.type)
+        types += [rest_type] * (len(given) - len(types))
     return types
 
 
@@ -132,13 +138,15 @@ def _type_of(node: Node, types: TypesNamed) -> str:
     if node.type in ("cast_expression", "object_creation_expression"):
         return erasure(text(field(node, "type")))
     if node.type == "array_creation_expression":
+        # `new int[2][]` has one node for `[2]`, and one for all the empty brackets.
         depth = sum(text(part).count("[") if part.type == "dimensions" else 1 for part in _dimensions(node))
         return erasure(text(field(node, "type"))) + "[]" * depth
     if node.type == "this":
         owner = enclosing(node, ("class_body", "enum_body", "interface_body"))
         return text(field(owner.parent, "name")) if owner else ""
     if node.type == "binary_expression" and text(field(node, "operator")) == "+":
-        return "String" if any(operand.type == "string_literal" for operand in node.named_children) else ""
+        joins_strings = any(operand.type == "string_literal" for operand in node.named_children)
+        return "String" if joins_strings else ""
     if node.type == "method_invocation":
         return _result_of(node, types)
     return _declared_type(node) if node.type == "identifier" else ""
@@ -187,6 +195,9 @@ def _variables(scope: Node) -> Iterator[tuple[Node, Node]]:
             yield from ((child, declarator) for declarator in child.children_by_field_name("declarator"))
         elif child.type in ("formal_parameters", "resource_specification"):
             for parameter in child.named_children:
-                yield parameter, parameter.named_children[-1] if parameter.type == "spread_parameter" else parameter
+                if parameter.type == "spread_parameter":
+                    yield parameter, parameter.named_children[-1]
+                else:
+                    yield parameter, parameter
         elif child.type == "catch_formal_parameter":
             yield child, child

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from weline_py.languages.common.signature_model import ancestors, child_of, field, text
 from weline_py.languages.common.signature_rules import TypesNamed
+from weline_py.syntax.nodes import children
 
 _NO_PART_OF_ERASURE = re.compile(r"@\w+(?:\([^)]*\))?|<.*>|\b\w+\.|\s", re.DOTALL)
 _MOST_BASES = 20
@@ -60,19 +61,21 @@ def may_be_a(owner: Node, expected: str, types: TypesNamed) -> bool:
 def result_type(owner: Node, method: str, types: TypesNamed) -> str:
     """Empty unless all its methods of that name return one type, which is no type variable."""
     known, foreign = lineage(owner, types)
-    methods = [node for one in known for node in _members(one) if text(field(node, "name")) == method]
+    members = [node for one in known for node in _members(one)]
+    methods = [node for node in members if text(field(node, "name")) == method]
     results = {erasure(text(field(node, "type"))) for node in methods}
     if len(results) != 1 or set(foreign) - {"Serializable", "Cloneable"}:
         return ""
     result = results.pop()
     declared = " ".join(text(field(node, "type_parameters")) for node in (*methods, *known, *ancestors(owner)))
-    return "" if result.rstrip("[]") in re.findall(r"\w+", declared) else result
+    is_type_variable = result.rstrip("[]") in re.findall(r"\w+", declared)
+    return "" if is_type_variable else result
 
 
 def _members(owner: Node) -> list[Node]:
     body = field(owner, "body")
     body = child_of(body, "enum_body_declarations") or body
-    return [node for node in body.named_children if node.type == "method_declaration"] if body else []
+    return children(body, "method_declaration")
 
 
 def _root(node: Node) -> Node:

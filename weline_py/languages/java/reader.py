@@ -70,11 +70,15 @@ class _Java(Reader):
         else:
             term = Name(word, node.start_byte, False)
         # A class without a name may inherit a member that hides the outer one.
-        return either([term, UNKNOWN]) if word[0].islower() and self.anonymous_bases(node) else term
+        if word[0].islower() and self.anonymous_bases(node):
+            return either([term, UNKNOWN])
+        return term
 
     def member(self, node: Node) -> Term:
         if node.type == "method_reference":
-            return UNKNOWN if child(node, "new") else Member(self.term(part(node, 0)), self.text(part(node, -1)), True)
+            if child(node, "new"):
+                return UNKNOWN
+            return Member(self.term(part(node, 0)), self.text(part(node, -1)), True)
         if node.type == "scoped_type_identifier":
             return Member(self.term(part(node, 0)), self.text(part(node, -1)), False)
         return super().member(node)
@@ -113,7 +117,8 @@ class _Java(Reader):
         return super().meaning(node)
 
     def import_site(self, node: Node, statement: Node) -> Site:
-        first = part(statement, -2 if child(statement, "asterisk") else -1) or node
+        path_position = -2 if child(statement, "asterisk") else -1
+        first = part(statement, path_position) or node
         path = self.data[first.start_byte : node.end_byte].decode(errors="replace")
         return Site("import", Name("." + path, node.start_byte))
 
@@ -122,7 +127,9 @@ class _Java(Reader):
         holder = body.parent if body else None
         if holder and holder.type == "enum_constant":
             return self.term(part(self.scopes.enclosing(holder, words("enum_declaration")), "name"))
-        return self.term(part(holder, "type")) if holder and holder.type == "object_creation_expression" else None
+        if holder and holder.type == "object_creation_expression":
+            return self.term(part(holder, "type"))
+        return None
 
     def whole_value(self, binding: Binding) -> Term:
         if binding.node.type == "variable_declarator" and self.stated_type(binding) is None:
@@ -132,8 +139,10 @@ class _Java(Reader):
         return super().whole_value(binding)
 
     def _passed_to_lambda(self, function: Node) -> Term:
-        """Its only parameter. A map's `forEach` has two."""
-        call = function.parent.parent if function.parent and function.parent.type == "argument_list" else None
+        """The value of a lambda's only parameter. Not for a map's `forEach`, whose lambda has two."""
+        if function.parent is None or function.parent.type != "argument_list":
+            return UNKNOWN
+        call = function.parent.parent
         if self.text(part(call, "name")) not in _ITERATING:
             return UNKNOWN
         return Element(self.term(part(call, "object")))

@@ -20,6 +20,7 @@ from weline_py.languages.common.signature_rules import IsType, Role, SignatureRu
 from weline_py.languages.java.overloads import TYPE_VARIABLE, pick_overloads
 from weline_py.languages.java.project_types import erasure
 from weline_py.syntax.comma_lists import ItemSpan, ListItem, absent_list
+from weline_py.syntax.nodes import children
 
 _CLASSES = words("class_declaration enum_declaration record_declaration interface_declaration")
 _CALLED_BY_NAME = words("main readObject writeObject readResolve writeReplace")
@@ -61,7 +62,11 @@ class _Java(SignatureRules):
         return all(ours == theirs or _is_inherited_variable(ours, one, theirs, other) for ours, theirs in pairs)
 
     def erased(self, parameters: Sequence[Formal]) -> tuple[str, ...]:
-        return tuple(erasure(one.type) + ("[]" if one.kind == "rest" else "") for one in parameters)
+        types = []
+        for parameter in parameters:
+            brackets = "[]" if parameter.kind == "rest" else ""
+            types.append(erasure(parameter.type) + brackets)
+        return tuple(types)
 
     def hidden_caller(self, function: Function) -> str:
         if annotation := _RUN_BY_FRAMEWORK.search(text(child_of(function.node, "modifiers"))):
@@ -72,7 +77,9 @@ class _Java(SignatureRules):
             own = tuple(map(_formal, list_of(components).items))
             if self.erased(own) == self.erased(function.parameters):
                 return "Java, as the record's canonical constructor"
-        return "the Java runtime" if text(function.name) in _CALLED_BY_NAME else ""
+        if text(function.name) in _CALLED_BY_NAME:
+            return "the Java runtime"
+        return ""
 
     def lambda_type(self, function: Function) -> str:
         body = function.node.parent
@@ -87,15 +94,21 @@ class _Java(SignatureRules):
 
     def role(self, node: Node, word: ItemSpan, data: bytes) -> Role:
         is_method = kind_of(node.parent) in ("method_invocation", "method_declaration")
-        return "other" if is_method and field(node.parent, "name") == node else ""
+        if is_method and field(node.parent, "name") == node:
+            return "other"
+        return ""
 
     def call_at(self, name: Node, function: Function, is_type: IsType) -> WrittenCall | None:
         if function.node.type == "constructor_declaration":
             whole = _whole_type(name)
             is_created = kind_of(whole.parent) == "object_creation_expression" and field(whole.parent, "type") == whole
-            return self.call(name, field(whole.parent, "arguments")) if is_created else None
+            if not is_created:
+                return None
+            return self.call(name, field(whole.parent, "arguments"))
         is_called = kind_of(name.parent) == "method_invocation" and field(name.parent, "name") == name
-        return self.call(name, field(name.parent, "arguments")) if is_called else None
+        if not is_called:
+            return None
+        return self.call(name, field(name.parent, "arguments"))
 
     def is_value(self, name: Node, *, certain: bool) -> bool:
         return kind_of(name.parent) == "method_reference"
@@ -104,14 +117,16 @@ class _Java(SignatureRules):
         return pick_overloads(call, candidates, types)
 
     def constructed_class(self, function: Function) -> Node | None:
-        return enclosing(function.node, _CLASSES) if function.node.type == "constructor_declaration" else None
+        if function.node.type != "constructor_declaration":
+            return None
+        return enclosing(function.node, _CLASSES)
 
     def constructors(self, owner: Node) -> list[Function]:
         body = field(owner, "body")
         body = child_of(body, "enum_body_declarations") or body
-        members = body.named_children if body else []
-        names = (field(member, "name") for member in members if member.type == "constructor_declaration")
-        return [found for name in names if name and (found := self.function_at(name))]
+        names = (field(member, "name") for member in children(body, "constructor_declaration"))
+        functions = (self.function_at(name) for name in names if name)
+        return [function for function in functions if function]
 
     def why_no_function(self, declaration: Node) -> str:
         if declaration.type not in ("record_declaration", "compact_constructor_declaration"):
@@ -123,13 +138,14 @@ class _Java(SignatureRules):
 
     def heir_at(self, name: Node) -> tuple[Node, bool] | None:
         clause = _whole_type(name).parent
-        return (clause.parent, True) if clause and clause.parent and clause.type == "superclass" else None
+        if clause and clause.parent and clause.type == "superclass":
+            return (clause.parent, True)
+        return None
 
     def own_constructions(self, owner: Node) -> Iterator[WrittenCall]:
         body = field(owner, "body")
-        for member in body.named_children if body else ():
-            name = field(member, "name")
-            if name and member.type == "enum_constant":
+        for member in children(body, "enum_constant"):
+            if name := field(member, "name"):
                 yield self.call(name, field(member, "arguments")) or WrittenCall(name, absent_list(name.end_byte), ())
         yield from self._delegations(owner, "this")
 
@@ -140,7 +156,9 @@ class _Java(SignatureRules):
         for constructor in self.constructors(owner):
             node = child_of(constructor.body, "explicit_constructor_invocation")
             callee = field(node, "constructor")
-            if callee and callee.type == keyword and (call := self.call(callee, field(node, "arguments"))):
+            if callee is None or callee.type != keyword:
+                continue
+            if call := self.call(callee, field(node, "arguments")):
                 yield call
 
     def calls_base_implicitly(self, heir: Node) -> bool:
@@ -160,7 +178,8 @@ def _formal(item: ListItem) -> Formal:
     if node.type == "spread_parameter":
         name = field(child_of(node, "variable_declarator"), "name")
         written = next(child for child in node.named_children if child.type != "modifiers")
-        return Formal(item, text(name), (name,) if name else (), text(written), kind="rest")
+        variables = (name,) if name else ()
+        return Formal(item, text(name), variables, text(written), kind="rest")
     name = field(node, "name")
     if name is None:
         return Formal(item, "this")

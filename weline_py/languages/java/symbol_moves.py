@@ -67,7 +67,8 @@ def move_symbols(project: MovingProject, move: Move) -> None:
     for name in move.names:
         if "." in name:
             package = declared_package(project, move.destination)
-            update_member_users(project, move, name, _spans(project, move), package if is_top_level else holder)
+            new_owner = package if is_top_level else holder
+            update_member_users(project, move, name, _spans(project, move), new_owner)
         elif changes_package:
             update_type_users(project, move, name)
     _carry(project, move, is_top_level)
@@ -121,20 +122,24 @@ def _check_setup(project: MovingProject, code: CodeVersion, symbol: Symbol) -> N
     if node.type in _TYPES:
         return
     blocks = children(node.parent, "static_initializer")
-    statements = [one for block in blocks for one in descendants(block, "expression_statement")]
-    for statement in statements if node.type == "field_declaration" else ():
-        if re.match(rf"(?:\w+\.)?{re.escape(symbol.name)}\b", code.text(statement)):
-            raise set_up_behind(code, symbol.name, statement.start_byte)
+    if node.type == "field_declaration":
+        statements = [one for block in blocks for one in descendants(block, "expression_statement")]
+        for statement in statements:
+            if re.match(rf"(?:\w+\.)?{re.escape(symbol.name)}\b", code.text(statement)):
+                raise set_up_behind(code, symbol.name, statement.start_byte)
     note_left_behind(project, code, blocks)
 
 
 def _header(project: MovingProject, move: Move) -> str:
-    """With the old file's licence."""
+    """The new file's package line, below the old file's licence."""
     code = project.code(move.source)
     package = package_for(project, move.destination, move.source)
-    line = child(code.root, "package_declaration")
-    above = code.slice(0, line.start_byte).replace("\r\n", "\n").lstrip("\ufeff") if line else ""
-    return f"{above}package {package};\n" if package else ""
+    if not package:
+        return ""
+    licence = ""
+    if line := child(code.root, "package_declaration"):
+        licence = code.slice(0, line.start_byte).replace("\r\n", "\n").lstrip("\ufeff")
+    return f"{licence}package {package};\n"
 
 
 def _create_holder(project: MovingProject, move: Move) -> None:
@@ -184,7 +189,9 @@ def _open_up(project: MovingProject, move: Move) -> None:
             edits.append((move.source, with_access(code, node, "public")))
     widening.apply(project, edits)
     there = project.code(move.destination)
-    for symbol in there.symbols([stem_of(move.destination)]) if "." in move.names[0] else ():
+    if "." not in move.names[0]:
+        return
+    for symbol in there.symbols([stem_of(move.destination)]):
         is_public = any(access(code, declaration(code, one)) == "public" for one in code.symbols(move.names))
         if (inner and level) or is_public:
             project.edit(there.path, [with_access(there, declaration(there, symbol), "public")])
@@ -308,11 +315,15 @@ def _modifier_edits(code: CodeVersion, symbol: Symbol, is_top_level: bool) -> li
             MoveEdit(one.start_byte, one.end_byte + 1) for word, one in present.items() if word in ("static", "private")
         ]
         is_implied = access(code, node) == "public" and "public" not in present
-        return [*edits, with_access(code, node, "public")] if is_implied else edits
+        if is_implied:
+            edits.append(with_access(code, node, "public"))
+        return edits
     if node.parent is None or node.parent.type != "interface_body":
         return []
     # What an interface implies, a class must say.
-    implied = [access(code, node), "static", *(["final"] if node.type == "constant_declaration" else [])]
+    implied = [access(code, node), "static"]
+    if node.type == "constant_declaration":
+        implied.append("final")
     start = with_access(code, node, "public").start
     return [MoveEdit(start, start, "".join(f"{word} " for word in implied if word not in present))]
 
@@ -323,7 +334,8 @@ def _into_class(
     """A field goes above the first one that uses it, since fields are set in their order."""
     body = holder.child_by_field_name("body") or holder
     members = body.named_children
-    text = reindented(text, old_indent, indent_at(there, members[0].start_byte) if members else old_indent)
+    new_indent = indent_at(there, members[0].start_byte) if members else old_indent
+    text = reindented(text, old_indent, new_indent)
     names = [symbol.name for symbol in code.symbols(move.names) if symbol.kind in ("property", "constant", "variable")]
     for position, member in enumerate(members):
         is_eager = member.type in ("field_declaration", "static_initializer")
@@ -333,4 +345,5 @@ def _into_class(
             return MoveEdit(end, end, f"\n{text}")
     end = len(there.data[: body.end_byte - 1].rstrip())
     closing = "" if b"\n" in there.data[end : body.end_byte] else "\n"
-    return MoveEdit(end, end, ("\n\n" if members else "\n") + text + closing)
+    opening = "\n\n" if members else "\n"
+    return MoveEdit(end, end, opening + text + closing)

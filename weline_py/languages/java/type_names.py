@@ -26,12 +26,19 @@ class JavaFile:
         self.wildcards: dict[str, Node] = {}
         self.imported: set[str] = set()  # Simple names, those of static imports too.
         for node in self.imports:
-            if parts := _IMPORT.match(code.text(node)):
-                name = "".join(parts[2].split())
-                if not parts[3]:
-                    self.imported.add(name.rpartition(".")[2])
-                if not parts[1]:
-                    (self.wildcards if parts[3] else self.single)[name] = node
+            parts = _IMPORT.match(code.text(node))
+            if parts is None:
+                continue
+            static, written, wildcard = parts.groups()
+            name = "".join(written.split())
+            if not wildcard:
+                self.imported.add(name.rpartition(".")[2])
+            if static:
+                continue
+            if wildcard:
+                self.wildcards[name] = node
+            else:
+                self.single[name] = node
 
     @cached_property
     def free_names(self) -> dict[str, Node]:
@@ -79,7 +86,8 @@ class JavaPackages:
         return self._files[path]
 
     def old(self, path: str) -> str:
-        return declared_package(self._moves.original if path in self._moves.files else self._moves.before, path)
+        project = self._moves.original if path in self._moves.files else self._moves.before
+        return declared_package(project, path)
 
     def new(self, path: str) -> str:
         return self.changed.get(path, self.old(path))

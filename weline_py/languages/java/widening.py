@@ -26,18 +26,23 @@ _ALL_PUBLIC = ("interface_body", "annotation_type_body")
 def declaration(code: CodeVersion, symbol: Symbol) -> Node:
     name = code.node_at(symbol.name_byte, symbol.name_byte + 1)
     node = name.parent or name
-    return node.parent if node.type == "variable_declarator" and node.parent else node
+    if node.type == "variable_declarator" and node.parent:
+        return node.parent
+    return node
 
 
 def modifiers(code: CodeVersion, node: Node) -> dict[str, Node]:
     holder = child(node, "modifiers")
-    return {code.text(one): one for one in holder.children if not one.is_named} if holder else {}
+    if not holder:
+        return {}
+    return {code.text(one): one for one in holder.children if not one.is_named}
 
 
 def access(code: CodeVersion, node: Node) -> str:
-    stated = next((level for level in _LEVELS if level in modifiers(code, node)), "")
+    if stated := next((level for level in _LEVELS if level in modifiers(code, node)), ""):
+        return stated
     is_implied = node.type == "enum_constant" or (node.parent is not None and node.parent.type in _ALL_PUBLIC)
-    return stated or ("public" if is_implied else "")
+    return "public" if is_implied else ""
 
 
 def with_access(code: CodeVersion, node: Node, level: str) -> MoveEdit:
@@ -127,7 +132,9 @@ def apply(project: MovingProject, edits: Sequence[tuple[str, MoveEdit]]) -> None
 
 
 def level_between(project: MovingProject, one: str, other: str) -> str:
-    return "" if declared_package(project, one) == declared_package(project, other) else "public"
+    if declared_package(project, one) == declared_package(project, other):
+        return ""
+    return "public"
 
 
 def outside(code: CodeVersion, spans: Sequence[Span]) -> list[Span]:

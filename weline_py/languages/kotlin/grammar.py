@@ -26,13 +26,17 @@ def _class(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
 def _receiver(node: Node, name: Node, data: bytes) -> str:
     """The `Cart` of `fun Cart.isEmpty()`."""
     receiver = child(node, "user_type", "nullable_type")
-    return text(GRAMMAR.bare_name(receiver), data) if receiver and receiver.start_byte < name.start_byte else ""
+    if receiver and receiver.start_byte < name.start_byte:
+        return text(GRAMMAR.bare_name(receiver), data)
+    return ""
 
 
 def _function(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     if name := node.child_by_field_name("name"):
         owner = _receiver(node, name, data)
-        yield Declared(node, name, "method" if owner else kind, owner=owner)
+        if owner:
+            kind = "method"
+        yield Declared(node, name, kind, owner=owner)
 
 
 def _property(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
@@ -41,14 +45,17 @@ def _property(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
 
 
 def _parameter(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
-    if child(node, "val", "var") and (name := child(node, "identifier")):
+    name = child(node, "identifier")
+    if name and child(node, "val", "var"):
         yield Declared(node, name, kind)
 
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
     if path := text(child(node, "qualified_identifier"), data):
         alias = text(child(node, "identifier"), data)
-        yield imported_from_path(node, f"{path}.*" if child(node, "*") else path, alias)
+        if child(node, "*"):
+            path += ".*"
+        yield imported_from_path(node, path, alias)
 
 
 _FIRST = ("call_expression", "delegation_specifier", "constructor_invocation", "explicit_delegation", "nullable_type")

@@ -33,7 +33,9 @@ class _Kotlin(CautiousReader):
     other_receivers = words("lambda_literal object_literal")
 
     def this(self, node: Node) -> Term:
-        return UNKNOWN if self.scopes.enclosing(node, self.other_receivers) else super().this(node)
+        if self.scopes.enclosing(node, self.other_receivers):
+            return UNKNOWN
+        return super().this(node)
 
     def meaning(self, node: Node) -> Term:
         parent = node.parent

@@ -25,7 +25,9 @@ def _named(
     if not owner:
         yield Declared(node, name, kind, body=body)
     elif _PATH.fullmatch(owner):
-        yield Declared(node, name, "method" if kind == "function" else kind, owner=owner, body=body)
+        if kind == "function":
+            kind = "method"
+        yield Declared(node, name, kind, owner=owner, body=body)
 
 
 def _function(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
@@ -60,7 +62,9 @@ def _is_require(node: Node, data: bytes) -> bool:
 
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
-    if _is_require(node, data) and (module := child(node.child_by_field_name("arguments"), "string")):
+    if not _is_require(node, data):
+        return
+    if module := child(node.child_by_field_name("arguments"), "string"):
         yield imported(node, field_text(module, "content", data))
 
 

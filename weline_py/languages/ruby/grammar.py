@@ -73,8 +73,14 @@ def _is_in_class_body(call: Node, data: bytes) -> bool:
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
     method = field_text(node, "method", data)
-    if method in _REQUIRES and (path := unquoted(child(node.child_by_field_name("arguments"), "string"), data)):
-        yield imported(node, f"./{path}" if method == "require_relative" and not path.startswith(".") else path)
+    if method not in _REQUIRES:
+        return
+    path = unquoted(child(node.child_by_field_name("arguments"), "string"), data)
+    if not path:
+        return
+    if method == "require_relative" and not path.startswith("."):
+        path = f"./{path}"
+    yield imported(node, path)
 
 
 GRAMMAR = Grammar(

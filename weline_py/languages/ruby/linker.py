@@ -15,7 +15,9 @@ class RubyLinker(FlatLinker):
 
     def twins(self, definition: Definition) -> list[Definition]:
         """Any file may open a class again."""
-        return self.same_everywhere(definition) if is_type(definition) else [definition]
+        if is_type(definition):
+            return self.same_everywhere(definition)
+        return [definition]
 
 
 LINKER = RubyLinker

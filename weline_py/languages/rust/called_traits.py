@@ -39,13 +39,15 @@ def may_be_called(project: MovingProject, code: CodeVersion, entry: RustImport, 
     if not name[0].isupper() or not called:
         return False
     start = code.data.rfind(name.encode(), *entry.item.byte_range)
-    found = project.meaning(code.path, Word(name, start, start + len(name))) if start >= 0 else []
-    if found:
-        return any(members_of(project.code(one.path), one.symbol.qualified_name) & called for one in found)
+    if start >= 0:
+        found = project.meaning(code.path, Word(name, start, start + len(name)))
+        if found:
+            return any(members_of(project.code(one.path), one.symbol.qualified_name) & called for one in found)
     path = rooted(project, code.path, entry.wanted.path)
-    files = project.imported_files(code.path, "::".join(path)) if path != entry.wanted.path else []
-    if files:
-        return any(members_of(project.code(file), name) & called for file in files)
+    if path != entry.wanted.path:
+        files = project.imported_files(code.path, "::".join(path))
+        if files:
+            return any(members_of(project.code(file), name) & called for file in files)
     snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     if called & {snake_case, *_STANDARD.get(name, "").split()} or name.endswith("Ext"):
         return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from weline_py.languages.moving import ProjectSources
 from weline_py.languages.naming import folder_of, join, name_of
-from weline_py.languages.rust.module_files import Inner, ModuleDeclaration, RustFile, UseDeclaration
+from weline_py.languages.rust.module_files import Inner, ModuleDeclaration, RustFile, UseDeclaration, UseTree
 from weline_py.languages.rust.module_names import crate_roots, is_2015, library_name
 
 
@@ -40,9 +40,18 @@ class CrateModule:
         for child in self.children:
             yield from child.walk()
 
+    def use_leaves(self) -> list[tuple[UseDeclaration, tuple[str, ...], UseTree]]:
+        """Each thing that the module imports: its declaration, its whole path and its leaf of the `use` tree."""
+        found = []
+        for use in self.uses:
+            found += [(use, names, leaf) for names, leaf in use.tree.leaves() if names]
+        return found
+
     def lineage(self) -> list["CrateModule"]:
-        """From the root to itself."""
-        return [*self.parent.lineage(), self] if self.parent else [self]
+        """The modules from the crate's root down to this one."""
+        if not self.parent:
+            return [self]
+        return [*self.parent.lineage(), self]
 
 
 class PathStep(NamedTuple):
@@ -111,7 +120,9 @@ class Crates:
     def first_step(self, here: CrateModule, name: str, *, from_root: bool) -> PathStep | None:
         if name in ("crate", "$crate"):
             return PathStep(here.root)
-        step = self.step(here.root if from_root and name not in ("self", "super") else here, name)
+        starts_at_root = from_root and name not in ("self", "super")
+        start = here.root if starts_at_root else here
+        step = self.step(start, name)
         if step is None and name in self.libraries:
             return PathStep(self.libraries[name])
         return step
@@ -129,18 +140,25 @@ class Crates:
         for child in module.children:
             if child.name == name:
                 return PathStep(child, is_declared=True)
-        leaves = [(use, *leaf) for use in module.uses for leaf in use.tree.leaves() if leaf[0]]
+        leaves = module.use_leaves()
         named = [
             (use, names, leaf) for use, names, leaf in leaves if not leaf.is_glob and (leaf.alias or names[-1]) == name
         ]
         for use, names, leaf in named:
             if last := self.last_step(module, names):
                 is_own_name = last.is_declared and not leaf.alias and use.visibility[0] == use.keyword
-                return PathStep(last.target, binder=module if is_own_name else None)
-        for _, names, leaf in leaves if not named else ():
-            source = self.resolve(module, names) if leaf.is_glob and names[0] != name else None
-            step = self.step(source, name) if source else None
-            if step and source and (source in module.lineage() or not _is_private(step)):
+                binder = module if is_own_name else None
+                return PathStep(last.target, binder=binder)
+        if named:
+            return None
+        for _, names, leaf in leaves:
+            if not leaf.is_glob or names[0] == name:
+                continue
+            source = self.resolve(module, names)
+            if source is None:
+                continue
+            step = self.step(source, name)
+            if step and (source in module.lineage() or not _is_private(step)):
                 return step
         return None
 
@@ -164,5 +182,7 @@ def _is_private(step: PathStep) -> bool:
 
 
 def own_folder(path: str) -> str:
-    """That of a file's modules, unless it is a crate's root."""
-    return folder_of(path) if name_of(path) == "mod.rs" else path.removesuffix(".rs")
+    """The folder that holds a file's submodules, unless the file is a crate's root."""
+    if name_of(path) == "mod.rs":
+        return folder_of(path)
+    return path.removesuffix(".rs")

@@ -27,7 +27,9 @@ def update(moves: Moves) -> None:
     _refuse_strays(moves, trees)
     for tree in trees.values():
         tree.refuse_unsound()
-        if tree.changed and (name := crates.library_name(tree.root)):
+        if not tree.changed:
+            continue
+        if name := crates.library_name(tree.root):
             crates.libraries[name] = tree.root
     reaches = _update_paths(moves, crates, trees)
     widened = []
@@ -35,7 +37,8 @@ def update(moves: Moves) -> None:
         visibilities = module_visibilities(tree, reaches)
         tree.update_declarations(visibilities)
         widened += [f"mod {path[-1]} ({to})" for path, to in visibilities.items() if path not in tree.created]
-        widened += widen_items(moves, tree, reaches) if tree.changed else []
+        if tree.changed:
+            widened += widen_items(moves, tree, reaches)
         _update_texts(moves, tree, crates.library_name(tree.root))
     if widened:
         moves.notes.append(f"Made more visible, since the move needs it: {some(widened, 10)}.")
@@ -76,11 +79,14 @@ def _update_paths(
     moves: Moves, crates: Crates, trees: Mapping[CrateModule, ModuleMoves]
 ) -> dict[CrateModule, PathTargets]:
     def new(module: CrateModule) -> ModulePath:
-        return trees[module.root].new(module) if module.root in trees else module.path
+        if module.root in trees:
+            return trees[module.root].new(module)
+        return module.path
 
     roots = [root for root, tree in trees.items() if tree.changed]
-    for path in moves.holding(crates.libraries, ".rs") if crates.libraries else ():
-        roots += crates.around(path)
+    if crates.libraries:
+        for path in moves.holding(crates.libraries, ".rs"):
+            roots += crates.around(path)
     reaches = {}
     for root in dict.fromkeys(roots):
         arrivals = []

@@ -80,7 +80,9 @@ class RustLinker(Linker):
         for outer in table.around(name.at):
             if outer.symbol.kind == "module":
                 return self._first_segment(ModuleValue(path, outer.position), name.text)
-            if is_callable(outer) and (found := self._in_function(outer, name.text)):
+            if not is_callable(outer):
+                continue
+            if found := self._in_function(outer, name.text):
                 return found
         return self._first_segment(ModuleValue(path), name.text)
 
@@ -94,27 +96,32 @@ class RustLinker(Linker):
         declared = table.children(module.inner, name)
         if found := union([declared, *named]):
             return found - ANYTHING if declared else found
-        return self.from_stars(path, name, imports) if imports else NONE
+        if not imports:
+            return NONE
+        return self.from_stars(path, name, imports)
 
     def imported(self, path: str, item: Import) -> Values:
-        first, *rest = [
-            *item.module.removeprefix("::").split("::"),
-            *([item.name] if item.name not in (None, "*") else []),
-        ]
-        found = self._first_segment(self._home(path, item), first or "")
+        first, *rest = item.module.removeprefix("::").split("::")
+        if item.name is not None and item.name != "*":
+            rest.append(item.name)
+        found = self._first_segment(self._home(path, item), first)
         if found == ANYTHING:
             # In a function, one `use` may start with what another has brought in.
             others = [one for one in self.files.table(path).outline.imports if one.start_line < item.start_line]
             found = union(self.imported(path, one) for one in others if self.local_name(path, one) == first) or found
         for name in rest:
-            found = union(self.inside(holder, name or "") for holder in found)
+            found = union(self.inside(holder, name) for holder in found)
         return found or ANYTHING
 
     def imported_files(self, path: str, item: Import) -> list[str]:
-        found = (self.as_module(v) or v if isinstance(v, Definition) else v for v in self.imported(path, item))
-        return sorted(
-            {v.name if isinstance(v, ModuleValue) else v.path for v in found if isinstance(v, ModuleValue | Definition)}
-        )
+        files = set()
+        for value in self.imported(path, item):
+            if isinstance(value, ModuleValue):
+                files.add(value.name)
+            elif isinstance(value, Definition):
+                module = self.as_module(value)
+                files.add(module.name if module else value.path)
+        return sorted(files)
 
     def local_name(self, path: str, item: Import) -> str | None:
         return item.alias or item.name or item.module.rpartition("::")[2]
@@ -124,7 +131,9 @@ class RustLinker(Linker):
             return None
         stem = self.stem_of(definition)
         file = next(filter(self.files.has, (f"{stem}.rs", f"{stem}/mod.rs")), None)
-        return ModuleValue(file) if file else ModuleValue(definition.path, definition.position)
+        if file:
+            return ModuleValue(file)
+        return ModuleValue(definition.path, definition.position)
 
     def stem_of(self, module: Definition) -> str:
         """The folder of its modules. Its own file has that name with an extension, or is in that folder."""
@@ -194,7 +203,9 @@ class RustLinker(Linker):
         stem = file.removesuffix(".rs").removesuffix("/mod").rpartition("/")[2]
         modules = [found for found in self.everywhere(stem) if self.as_module(found) == ModuleValue(file)]
         heads = (self.files.content(one.path)[one.symbol.start_byte : one.symbol.name_byte] for one in macros + modules)
-        return frozenset(macros) if any(b"#[macro_" in head for head in heads) else NONE
+        if any(b"#[macro_" in head for head in heads):
+            return frozenset(macros)
+        return NONE
 
     def _is_before_module_of(self, macro: Definition, path: str) -> bool:
         """A macro is known in the modules that are declared after it."""
@@ -242,7 +253,9 @@ class RustLinker(Linker):
         if name in ("Some", "None", "Ok", "Err") and not _GLOB_OF_VARIANTS.search(self.files.content(home.name)):
             return OUTSIDE
         is_dependency = name in self._dependencies and not self.everywhere(name)
-        return OUTSIDE if is_dependency or name in ("std", "core", "alloc") else ANYTHING
+        if is_dependency or name in ("std", "core", "alloc"):
+            return OUTSIDE
+        return ANYTHING
 
     def _home(self, path: str, item: Import) -> ModuleValue:
         """The module in which a `use` stands."""
@@ -265,7 +278,9 @@ class RustLinker(Linker):
 
     def _folder(self, path: str) -> str:
         """Where the files of a file's own modules are."""
-        return join(path, "..") if self._is_root(path) or path.endswith("/mod.rs") else path.removesuffix(".rs")
+        if self._is_root(path) or path.endswith("/mod.rs"):
+            return join(path, "..")
+        return path.removesuffix(".rs")
 
     def _module_file(self, folder: str) -> str | None:
         candidates = (f"{folder}.rs", *(join(folder, name) for name in ("mod.rs", *_ROOTS)))
@@ -300,12 +315,13 @@ class RustLinker(Linker):
     @cached_property
     def _crates(self) -> dict[str, str]:
         """The root of each library of the workspace, by the name that code uses."""
-        return {
-            name.replace("-", "_"): root
-            for path in self.files.paths_named("Cargo.toml")
-            if self.files.has(root := join(path, "../src/lib.rs"))
-            for name in _CRATE_NAME.findall(self.files.content(path).decode(errors="replace"))
-        }
+        roots = {}
+        for path in self.files.paths_named("Cargo.toml"):
+            root = join(path, "../src/lib.rs")
+            if self.files.has(root):
+                for name in _CRATE_NAME.findall(self.files.content(path).decode(errors="replace")):
+                    roots[name.replace("-", "_")] = root
+        return roots
 
 
 def _namespace(definition: Definition) -> str:

@@ -32,7 +32,9 @@ def move_macro(project: MovingProject, move: Move) -> None:
         raise CannotMoveError(f"{there.path} is built only under a `cfg` condition that {move.source} lacks.")
     if there.symbols([name]) or any(entry.wanted.local == name for entry in use_edits.entries(there)):
         raise name_clash(name, there.path)
-    project.edit(there.path, [appended(there, f"{text}\npub(crate) use {name};" if callers else text)])
+    if callers:
+        text += f"\npub(crate) use {name};"
+    project.edit(there.path, [appended(there, text)])
     code = project.code(move.source)
     cut(project, move.source, spans_of(project, code, code.symbols([name])))
     if callers:
@@ -58,7 +60,7 @@ def _move_by_place(project: MovingProject, move: Move, callers: Sequence[str]) -
 
 
 def _declaration_place(project: MovingProject, move: Move, callers: Sequence[str]) -> int | None:
-    """In the new module's parent. None if some call might come to mean another macro, or none."""
+    """The offset in the parent module for the new `mod` item. None if the move could change what a call means."""
     name = move.names[0]
     code = project.code(move.source)
     nodes = [node for node in children(code.root, "macro_definition") if code.field(node, "name") == name]
@@ -76,6 +78,9 @@ def _declaration_place(project: MovingProject, move: Move, callers: Sequence[str
     if parent != here.path[:-1]:
         return None
     file, node = module_tree.declarations(project, move.source)[-1]
-    while (above := node.prev_named_sibling) and project.code(file).text(above).startswith(("#[", "///", "/**")):
+    parent_code = project.code(file)
+    while above := node.prev_named_sibling:
+        if not parent_code.text(above).startswith(("#[", "///", "/**")):
+            break
         node = above
     return node.start_byte

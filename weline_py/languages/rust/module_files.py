@@ -36,7 +36,9 @@ class UseTree:
         names = (*prefix, *(segment.text for segment in self.segments))
         if self.branches is not None:
             return [leaf for branch in self.branches for leaf in branch.leaves(names)]
-        return [(names[:-1] if len(names) > 1 and names[-1] == "self" else names, self)]
+        if len(names) > 1 and names[-1] == "self":
+            names = names[:-1]
+        return [(names, self)]
 
 
 @dataclass(eq=False)
@@ -103,14 +105,16 @@ class RustFile:
             following = self.text_at(position + 1)
             if text == "{":
                 braces.append(None)
-            elif text == "}" and braces and (block := braces.pop()):
-                block.end = self.tokens[position].end
+            elif text == "}" and braces:
+                if block := braces.pop():
+                    block.end = self.tokens[position].end
             elif text == "mod" and _WORD.fullmatch(following) and self.text_at(position + 2) in (";", "{"):
                 self.declarations.append(self._declaration(position, _inner(braces)))
                 position += 2
-                braces += [self.declarations[-1]] if self.text_at(position) == "{" else []
-            elif text == "use" and (end := self._use(position, _inner(braces))):
-                position = end
+                if self.text_at(position) == "{":
+                    braces.append(self.declarations[-1])
+            elif text == "use":
+                position = self._use(position, _inner(braces)) or position
             elif following == "::" and _WORD.fullmatch(text) and not is_keyword and text not in _BEFORE_ROOTED:
                 position = self._path(position, _inner(braces)) - 1
             position += 1
@@ -123,7 +127,8 @@ class RustFile:
             first = opening - 1 if self.text_at(opening - 1) == "pub" else position
         elif self.text_at(position - 1) == "pub":
             first = position - 1
-        visibility = (self.tokens[first].start, self.tokens[position - 1].end if first < position else keyword)
+        visibility_end = self.tokens[position - 1].end if first < position else keyword
+        visibility = (self.tokens[first].start, visibility_end)
         node = self.code.around(keyword, kind, "token_tree")
         if node is None or node.type != kind:
             return visibility[0], visibility, keyword, True

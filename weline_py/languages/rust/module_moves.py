@@ -113,7 +113,9 @@ class ModuleMoves:
             lines = [line for statement, _ in statements for line in statement]
             self._create(path, lines, visibilities.get(path, ""))
             own = [f"{visibilities.get(path, '')} mod {path[-1]};".lstrip()]
-            gained[path[:-1]].append(([_MACRO_USE, *own] if _MACRO_USE in lines else own, statements[0][1]))
+            if _MACRO_USE in lines:
+                own.insert(0, _MACRO_USE)
+            gained[path[:-1]].append((own, statements[0][1]))
         replaced = set()
         for path, statements in gained.items():
             for lines, module in statements:
@@ -136,7 +138,10 @@ class ModuleMoves:
         if visibility := visibilities.get(self.new(module)):
             self._moves.replace(code.path, (declaration.visibility[0], declaration.keyword), f"{visibility} ")
         if declaration.path_attribute and not module.inner:
-            base = self._new_folder(parent) if parent.inner else folder_of(self._moves.destination(code.path))
+            if parent.inner:
+                base = self._new_folder(parent)
+            else:
+                base = folder_of(self._moves.destination(code.path))
             target = self._moves.destination(module.file.code.path)
             if join(base, code.between(*declaration.path_attribute)) != target:
                 self._moves.replace(code.path, declaration.path_attribute, relative(target, base))

@@ -116,8 +116,12 @@ def place_of(project: NamingProject, path: str) -> ModulePlace:
     folder = max(map(folder_of, around), key=len)
     parts = module_parts(path, folder)
     around = [root for root in around if folder_of(root) == folder]
-    declaration = re.compile(rf"\bmod\s+{re.escape(parts[0])}\b" if parts else "$^")
-    return ModulePlace(next((root for root in around if declaration.search(text_of(project, root))), around[0]), parts)
+    if parts:
+        declaration = re.compile(rf"\bmod\s+{re.escape(parts[0])}\b")
+        for root in around:
+            if declaration.search(text_of(project, root)):
+                return ModulePlace(root, parts)
+    return ModulePlace(around[0], parts)
 
 
 def module_parts(path: str, root_folder: str) -> tuple[str, ...]:
@@ -129,7 +133,7 @@ def module_parts(path: str, root_folder: str) -> tuple[str, ...]:
 
 
 def crate_roots(project: NamingProject, path: str) -> list[str]:
-    """Those of the package that holds a path; its library first."""
+    """The root files of the crates in the package that holds a path, with its library first."""
     manifest = nearest(project, path, "Cargo.toml")
     if manifest is None:
         return list(filter(None, (nearest(project, path, "lib.rs"), nearest(project, path, "main.rs"))))
@@ -138,7 +142,9 @@ def crate_roots(project: NamingProject, path: str) -> list[str]:
     roots = [_library_root(manifest, content), join(base, "src/main.rs"), join(base, "build.rs")]
     for kind in ("bin", "test", "example", "bench"):
         targets = content.get(kind)
-        for target in targets if isinstance(targets, list) else ():
+        if not isinstance(targets, list):
+            continue
+        for target in targets:
             if isinstance(target, dict) and "path" in target:
                 roots.append(join(base, str(target["path"])))
     for name in _TARGET_FOLDERS:
@@ -167,7 +173,9 @@ def manifest_of(project: NamingProject, path: str) -> dict[str, Any]:
 
 def is_2015(project: NamingProject, path: str) -> bool:
     manifest = nearest(project, path, "Cargo.toml")
-    package = table(manifest_of(project, manifest), "package") if manifest else {"edition": ""}
+    if not manifest:
+        return False
+    package = table(manifest_of(project, manifest), "package")
     return bool(package.get("edition", "2015") == "2015")
 
 

@@ -20,7 +20,9 @@ def module_file(project: MovingProject, root: str, path: tuple[str, ...]) -> str
 
 
 def children_folder(file: str) -> str:
-    return folder_of(file) if stem_of(file) in ("mod", "lib", "main") else file.removesuffix(".rs")
+    if stem_of(file) in ("mod", "lib", "main"):
+        return folder_of(file)
+    return file.removesuffix(".rs")
 
 
 def declarations(project: MovingProject, file: str) -> list[tuple[str, Node]]:
@@ -29,14 +31,11 @@ def declarations(project: MovingProject, file: str) -> list[tuple[str, Node]]:
     found = []
     for depth, name in enumerate(place.path):
         parent = module_file(project, place.root, place.path[:depth])
-        code = project.code(parent) if parent else None
-        items = [node for node in children(code.root, "mod_item") if code.field(node, "name") == name] if code else []
-        if (
-            parent is None
-            or code is None
-            or not items
-            or any("path" in code.text(one)[:7] for one in attributes(items[0]))
-        ):
+        items = []
+        if parent:
+            code = project.code(parent)
+            items = [node for node in children(code.root, "mod_item") if code.field(node, "name") == name]
+        if not parent or not items or any("path" in code.text(one)[:7] for one in attributes(items[0])):
             raise CannotMoveError(f"Weline finds no plain `mod {name};` that leads to {file}. Use text edits.")
         found.append((parent, items[0]))
     return found
@@ -71,9 +70,9 @@ def create(project: MovingProject, move: Move, is_for_others: bool, macros_at: i
     inner = [source.text(node) for node in children(source.root, "inner_attribute_item") if move.source != place.root]
     own = declarations(project, move.source)[-1:]
     marks = sorted(built_when(project, move.source) - built_when(project, parent))
-    marks += [
-        text for file, node in own for one in attributes(node) if "allow(" in (text := project.code(file).text(one))
-    ]
+    for file, node in own:
+        texts = [project.code(file).text(attribute) for attribute in attributes(node)]
+        marks += [text for text in texts if "allow(" in text]
     if is_for_others and "missing_docs" in text_of(project, place.root):
         inner.insert(0, f"//! {', '.join(f'`{name}`' for name in move.names)}.")
     project.create(move.destination, "".join(f"{line}\n" for line in inner))
@@ -105,7 +104,9 @@ def widened(code: CodeVersion, node: Node) -> list[MoveEdit]:
     modifier = child(node, "visibility_modifier")
     if modifier is None:
         return [MoveEdit(node.start_byte, node.start_byte, "pub(crate) ")]
-    return [] if code.text(modifier) in ("pub", "pub(crate)") else [MoveEdit(*modifier.byte_range, "pub(crate)")]
+    if code.text(modifier) in ("pub", "pub(crate)"):
+        return []
+    return [MoveEdit(*modifier.byte_range, "pub(crate)")]
 
 
 def inline_modules(code: CodeVersion, node: Node) -> tuple[str, ...]:
@@ -119,7 +120,9 @@ def rooted(project: MovingProject, path: str, names: tuple[str, ...]) -> tuple[s
     if not is_2015(project, path):
         return names
     full = ("crate", *filter(None, names))
-    return full if project.imported_files(path, "::".join(full[:2])) else names
+    if project.imported_files(path, "::".join(full[:2])):
+        return full
+    return names
 
 
 def _through_imports(project: MovingProject, path: str, prefix: tuple[str, ...]) -> tuple[str, ...]:

@@ -48,7 +48,8 @@ def needed_imports(
     needs = [replace(one, attributes=tuple(a for a in one.attributes if a.startswith("#[cfg("))) for one in needs]
     for name in sorted(crossing):
         nodes = [node for node in items(code) if code.field(node, "name") == name]
-        needs.append(WantedUse((*home, name), attributes=conditions(code, nodes[0]) if len(nodes) == 1 else ()))
+        only_when = conditions(code, nodes[0]) if len(nodes) == 1 else ()
+        needs.append(WantedUse((*home, name), attributes=only_when))
     unknown = used - crossing - {one.local for one in needs}
     needs += _globs(project, move, spans, unknown)
     there = project.code(move.destination)
@@ -87,15 +88,25 @@ def _absolute(project: MovingProject, code: CodeVersion, path: tuple[str, ...], 
     path = rooted(project, code.path, path)
     if path[0] in ("self", "super"):
         while path and path[0] in ("self", "super"):
-            here = here[:-1] if path[0] == "super" else here
+            if path[0] == "super":
+                here = here[:-1]
             path = path[1:]
         return here + path
     if any(code.field(node, "name") == path[0] for node in items(code) if node.type != "function_item"):
         return here + path
-    for entry in top_entries(code) if len(path) > 1 and depth < 5 else ():
+    if len(path) < 2 or depth >= 5:
+        return path
+    for entry in top_entries(code):
         if entry.wanted.local == path[0] != entry.wanted.path[0]:
             return _absolute(project, code, entry.wanted.path, depth + 1) + path[1:]
     return path
+
+
+def _defining_files(project: MovingProject, file: str, path: tuple[str, ...]) -> Sequence[str]:
+    """The files that define what `use path;` names in a file. A path of one segment has none."""
+    if len(path) < 2:
+        return []
+    return project.imported_files(file, "::".join(path[:-1]), path[-1])
 
 
 def _has_already(project: MovingProject, move: Move, wanted: WantedUse) -> bool:
@@ -104,7 +115,7 @@ def _has_already(project: MovingProject, move: Move, wanted: WantedUse) -> bool:
     home = ("crate", *place_of(project, there.path).path)
     if wanted.path[:-1] == home and not wanted.alias:
         return True
-    files = project.imported_files(there.path, "::".join(wanted.path[:-1]), wanted.path[-1]) if wanted.path[1:] else []
+    files = _defining_files(project, there.path, wanted.path)
     if any(there.field(node, "name") == wanted.local for node in items(there)):
         if files == [there.path] and not wanted.alias:
             return True
@@ -113,7 +124,7 @@ def _has_already(project: MovingProject, move: Move, wanted: WantedUse) -> bool:
         path = _absolute(project, there, entry.wanted.path)
         if entry.wanted.local != wanted.local or (wanted.local in ("*", "_") and path != wanted.path):
             continue
-        theirs = project.imported_files(there.path, "::".join(path[:-1]), path[-1]) if path[1:] else []
+        theirs = _defining_files(project, there.path, path)
         is_standard = {path[0], wanted.path[0]} <= {"std", "core", "alloc"} and path[1:] == wanted.path[1:]
         is_same = path == wanted.path or is_standard or (files and files == theirs and path[-1] == wanted.path[-1])
         if is_same and set(conditions(there, entry.statement)) <= set(wanted.attributes):

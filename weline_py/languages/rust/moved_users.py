@@ -40,13 +40,18 @@ def _new_prefix(project: MovingProject, move: Move, path: str, like: Sequence[st
         module_tree.open_to(project, move.destination, path)
     elif not module_tree.is_public(project, move.destination):
         raise CannotMoveError(f"{path} is in another crate, and {move.destination} is not public.")
-    prefix = segments(module_name(project, path, move.destination, "" if is_inline else "::".join(like)))
-    return ("$crate", *prefix[1:]) if like[0] == "$crate" else prefix
+    style = "" if is_inline else "::".join(like)
+    prefix = segments(module_name(project, path, move.destination, style))
+    if like[0] == "$crate":
+        return ("$crate", *prefix[1:])
+    return prefix
 
 
 def prefix_of(code: CodeVersion, word: Word) -> Word | None:
     match = _PREFIX.search(code.data, max(0, word.start - 300), word.start)
-    return Word(match[1].decode()[:-2], match.start(), word.start - 2) if match else None
+    if not match:
+        return None
+    return Word(match[1].decode()[:-2], match.start(), word.start - 2)
 
 
 def _paths(project: MovingProject, move: Move, path: str, name: str) -> None:
@@ -66,7 +71,8 @@ def _paths(project: MovingProject, move: Move, path: str, name: str) -> None:
         code = project.code(path)
         word = code.spelled(name)[position]
         if path == move.destination and not is_inline and old[0] != "$crate":
-            new = "self::" if code.reader.scopes.lookup(name.encode(), code.node_at(word.start, word.end)) else ""
+            is_shadowed = code.reader.scopes.lookup(name.encode(), code.node_at(word.start, word.end))
+            new = "self::" if is_shadowed else ""
         project.edit(path, [MoveEdit(word.start - len(prefix.text) - 2, word.start, new)])
         firsts.add(old[0])
     for first in sorted(firsts):
@@ -138,9 +144,8 @@ def mentions(code: CodeVersion, name: str) -> list[Word]:
             continue
         if code.is_in(word, ["use_declaration"]):
             starts = [entry for entry in entries(code) if entry.wanted.path[0] == name and len(entry.wanted.path) > 1]
-            found += (
-                [word] if any(one.statement.start_byte < word.start < one.statement.end_byte for one in starts) else []
-            )
+            if any(one.statement.start_byte < word.start < one.statement.end_byte for one in starts):
+                found.append(word)
         elif code.is_free(word) or _is_pattern(code, word):
             found.append(word)
     return found
@@ -157,14 +162,16 @@ def _is_used_below(project: MovingProject, path: str, name: str) -> bool:
     folder = module_tree.children_folder(path)
     for other in project.holding(name):
         code = project.code(other)
-        for entry in entries(code) if is_within(other, folder) else ():
+        if not is_within(other, folder):
+            continue
+        for entry in entries(code):
             steps = entry.wanted.path
             if name in steps[1:] and names_module(project, other, _before(entry, name), entry.line, path):
                 return True
             is_glob = other != path and steps[-1] == "*"
             if is_glob and names_module(project, other, steps[:-1], entry.line, path) and mentions(code, name):
                 return True
-        for word in code.spelled(name) if is_within(other, folder) else ():
+        for word in code.spelled(name):
             prefix = prefix_of(code, word)
             if prefix and names_module(project, other, segments(prefix.text), code.line_of(word.start), path):
                 return True

@@ -55,7 +55,8 @@ class PathUpdater:
                     self._replace(path.segments, self._respell(written[:-1], written[-1]) + written[-1:])
                 if not path.is_rooted:
                     step = self._crates.step(self._here, written[0])
-                    self._refuse_hidden(written[0], gained, step.target if step else None)
+                    target = step.target if step else None
+                    self._refuse_hidden(written[0], gained, target)
 
     def _refuse_hidden(self, name: str, gained: set[str], meaning: CrateModule | None) -> None:
         if name not in gained:
@@ -70,12 +71,15 @@ class PathUpdater:
 
     def _respell(self, names: list[str], following: str = "") -> list[str]:
         result: list[str] = []
-        current = self._here.root if self._from_root and names[:1] not in (["self"], ["super"]) else self._here
+        current = self._here
+        if self._from_root and names[:1] not in (["self"], ["super"]):
+            current = self._here.root
         for position, name in enumerate(names):
             if position:
                 step = self._crates.step(current, name)
             elif self._is_rooted and not self._is_2015:
-                step = PathStep(self._crates.libraries[name]) if name in self._crates.libraries else None
+                library = self._crates.libraries.get(name)
+                step = PathStep(library) if library else None
             else:
                 step = self._crates.first_step(self._here, name, from_root=self._from_root)
             if step is None:
@@ -87,7 +91,8 @@ class PathUpdater:
                 self.reach.names.add((current, name))
             result = self._extended(result, name, current, step, names[0])
             current = step.target
-        self.reach.names.update([(current, following)] if following else [])
+        if following:
+            self.reach.names.add((current, following))
         return result
 
     def _extended(self, result: list[str], name: str, current: CrateModule, step: PathStep, first: str) -> list[str]:
@@ -109,7 +114,8 @@ class PathUpdater:
     def _bound_name(self, binder: CrateModule, target: CrateModule) -> str:
         """What a private `use` of a module calls it: its new name, if that is free."""
         name = self._new(target)[-1]
-        return target.name if any(name in one.file.words for one in binder.walk()) else name
+        is_taken = any(name in one.file.words for one in binder.walk())
+        return target.name if is_taken else name
 
     def _spelled(self, target: CrateModule, first: str) -> list[str]:
         path = self._new(target)
@@ -119,8 +125,8 @@ class PathUpdater:
             return [first, *path]
         if self._is_rooted or (self._from_root and path and first not in ("crate", "self", "super")):
             return list(path)
-        like = "crate" if first == "crate" else "super"
-        return path_between(self._new(self._here), path, like if first in ("self", "super") else "crate")
+        like = "super" if first in ("self", "super") else "crate"
+        return path_between(self._new(self._here), path, like)
 
     def _update_use(self, use: UseDeclaration) -> None:
         code = self._code
@@ -131,14 +137,14 @@ class PathUpdater:
         if text is None and not trees:
             self._moves.replace(code.path, code.with_line(use.start, use.end), "")
             return
-        self._moves.replace(code.path, (use.tree.start, use.tree.end), trees.pop(0) if text is None else text)
+        if text is None:
+            text = trees.pop(0)
+        self._moves.replace(code.path, (use.tree.start, use.tree.end), text)
         head = code.between(use.start, use.tree.start)
+        end = use.end
+        if code.between(use.end, code.line_end(use.end)).lstrip().startswith("//"):
+            end = code.line_end(use.end)
         for tree in trees:
-            end = (
-                code.line_end(use.end)
-                if code.between(use.end, code.line_end(use.end)).lstrip().startswith("//")
-                else use.end
-            )
             self._moves.insert(code.path, end, f"{code.newline}{code.indent(use.start)}{head}{tree};")
 
     def _rendered(
@@ -149,7 +155,9 @@ class PathUpdater:
         is_self = own == ["self"] and bool(old) and tree.branches is None and not tree.is_glob
         names = old if is_self else old + own
         full = self._respell(names)
-        tail = self._code.between(tree.segments[-1].end if own else tree.start + 2 * tree.is_rooted, tree.end)
+        root = "::" if tree.is_rooted else ""
+        tail_start = tree.segments[-1].end if own else tree.start + len(root)
+        tail = self._code.between(tail_start, tree.end)
         target = self._crates.resolve(self._here, tuple(names)) if names else None
         if tree.branches is not None:
             body = self._group(use, tree, names, full, extracted)
@@ -157,7 +165,8 @@ class PathUpdater:
                 return None
             tail = tail[: tail.index("{")] + body
         elif tree.is_glob:
-            self.reach.globbed.update([target] if target else [])
+            if target:
+                self.reach.globbed.add(target)
         elif target and target.parent and full != names:
             if not is_self and self._is_also_a_value(target):
                 if any(path.segments[0].text == (tree.alias or target.name) for path in self._here.file.paths):
@@ -172,8 +181,9 @@ class PathUpdater:
         if full[: len(new)] != new or (own and not is_self and len(full) == len(new)):
             extracted.append("::".join(full) + tail)
             return None
-        root = "::" if tree.is_rooted else ""
-        return root + ("self" if is_self else "::".join(full[len(new) :])) + tail
+        if is_self:
+            return f"{root}self{tail}"
+        return root + "::".join(full[len(new) :]) + tail
 
     def _is_declared_anew(self, target: CrateModule) -> bool:
         return target.parent is not self._here and self._new(target) == (*self._new(self._here), target.name)
@@ -190,9 +200,9 @@ class PathUpdater:
         if target.parent is None:
             return False
         file = target.parent.file
-        leaves = [leaf for use in target.parent.uses for leaf in use.tree.leaves() if leaf[0] and not leaf[1].is_glob]
-        if any((leaf.alias or names[-1]) == target.name for names, leaf in leaves):
-            return True
+        for _, names, leaf in target.parent.use_leaves():
+            if not leaf.is_glob and (leaf.alias or names[-1]) == target.name:
+                return True
         functions = (node for node in file.code.root.children if node.type == "function_item")
         return any(file.code.field(node, "name") == target.name for node in functions)
 
@@ -206,7 +216,8 @@ class PathUpdater:
         if gone and len(gone) == len(texts):
             return None
         edits = [(where, text) for where, text in texts.items() if text is not None]
-        edits += [(where, "") for where in code.without_items(list(texts), gone)] if gone else []
+        if gone:
+            edits += [(where, "") for where in code.without_items(list(texts), gone)]
         pieces = []
         position = code.data.index(b"{", tree.start)
         for (start, end), text in sorted(edits):

@@ -1,9 +1,10 @@
-"""Rust."""
+"""What a name means within one Rust file."""
 
 import re
 
 from tree_sitter import Node
 
+from weline_py.languages.rust import macro_tokens
 from weline_py.languages.rust.format_strings import count_names
 from weline_py.syntax.sites.dialect import Binder, Dialect, part, parts_of, words
 from weline_py.syntax.sites.reader import Reader
@@ -11,10 +12,8 @@ from weline_py.syntax.sites.scopes import Binding, Scopes, contains
 from weline_py.syntax.sites.terms import (
     FOREIGN,
     UNKNOWN,
-    CallTerm,
     Element,
     Inline,
-    Key,
     ListOf,
     Member,
     Name,
@@ -31,18 +30,9 @@ _PATTERNS = """
     reference_pattern captured_pattern field_pattern
 """
 _SERDE_PATH = re.compile(rb'[(,]\s*(?:default|(?:de)?serialize_with|with|skip_serializing_if|from|try_from|into) = "\Z')
-_STARTS_BLOCK = re.compile(rb"->[^{]*\Z|\b(?:struct|enum|union|impl|trait|if|while|match)\b[^{=]*\Z")
 _ATTRIBUTES_WITHOUT_CODE = words("allow bench cfg deny inline must_use test warn")
-_WORD_FRAGMENT = re.compile(r"\$\w+\s*:\s*(?:ident|tt|meta|pat|pat_param)\b")
 _COUNT_END = re.compile(rb"(?<=[\w\x80-\xff])\$")
-_MAX_TOKENS = 8
 _ITERATING = words("all and_then any filter filter_map find find_map flat_map for_each is_some_and map position retain")
-_BEFORE_ARGUMENT = words("( [ { , ; =>")
-_AFTER_ARGUMENT = words(") ] } , ; =>")
-_EVALUATING_MACROS = words("""
-    assert assert_eq assert_ne dbg eprint eprintln format format_args matches panic print println todo unreachable vec
-    write writeln
-""")
 
 _DIALECT = Dialect(
     names=words("identifier type_identifier field_identifier shorthand_field_identifier"),
@@ -97,7 +87,9 @@ class _Scopes(Scopes):
     def is_visible(self, binding: Binding, use: Node, scope: Node) -> bool:
         """A variable does not hide the module of `ast::Node`."""
         starts_path = self.data[use.end_byte : use.end_byte + 2] == b"::"
-        return binding.binder.role == "type" if starts_path else super().is_visible(binding, use, scope)
+        if starts_path:
+            return binding.binder.role == "type"
+        return super().is_visible(binding, use, scope)
 
 
 class _Rust(Reader):
@@ -117,8 +109,8 @@ class _Rust(Reader):
             return self.term(part(node, 0))
         if node.type == "unary_expression" and self.text(node).startswith("*"):
             return self.term(part(node, 0))
-        if node.type == "call_expression" and (result := self._known_result(node)):
-            return result
+        if node.type == "call_expression":
+            return self._known_result(node) or super().read(node)
         return super().read(node)
 
     def declared(self, offset: int) -> Term:
@@ -127,11 +119,15 @@ class _Rust(Reader):
         variant = name.parent if name else None
         if variant is None or variant.type != "enum_variant":
             return super().declared(offset)
-        return Inline(*variant.byte_range) if part(variant, "body") else self._enum_of(variant)
+        if part(variant, "body"):
+            return Inline(*variant.byte_range)
+        return self._enum_of(variant)
 
     def returned(self, function: Inline) -> Term:
         node = self.node_of(function)
-        return self._enum_of(node) if node and node.type == "enum_variant" else super().returned(function)
+        if node and node.type == "enum_variant":
+            return self._enum_of(node)
+        return super().returned(function)
 
     def parameter(self, function: Inline, position: int) -> Term:
         node = self.node_of(function)
@@ -180,13 +176,15 @@ class _Rust(Reader):
 
     def _passed_to_closure(self, parameters: Node) -> Term:
         arguments = parameters.parent.parent if parameters.parent else None
-        method = part(arguments.parent, "function") if arguments and arguments.type == "arguments" else None
+        if arguments is None or arguments.type != "arguments":
+            return UNKNOWN
+        method = part(arguments.parent, "function")
         if self.text(part(method, "field")) not in _ITERATING:
             return UNKNOWN
         return Element(self.term(part(method, "value")))
 
     def _known_result(self, call: Node) -> Term | None:
-        """Of the methods that `derive` makes, and of taking a part of a list."""
+        """The result of `clone()`, which `derive` makes, and of `get(range)`. None for any other call."""
         function = part(call, "function")
         method = self.text(part(function, "field"))
         arguments = parts_of(part(call, "arguments"))
@@ -214,7 +212,7 @@ class _Rust(Reader):
     def meaning(self, node: Node) -> Term:
         parent = node.parent
         if parent and parent.type in ("token_tree", "token_repetition"):
-            return self._token(node, _MAX_TOKENS)
+            return macro_tokens.meaning(self, node)
         if parent and parent.type == "field_declaration" and node.type == "field_identifier":
             return FOREIGN
         if parent and parent.type in ("field_initializer", "field_pattern") and node.type == "field_identifier":
@@ -227,11 +225,11 @@ class _Rust(Reader):
             return Site("reference", self.term(node), self._field(node), entry_start=_start_of_modes(node))
         if self._is_setting(node):
             return Site("reference", FOREIGN)
-        if field := self._field_among_tokens(node):
+        if field := macro_tokens.struct_field(self, node):
             if node.next_sibling and node.next_sibling.type == ":":
                 return Site("reference", field)
             return Site("reference", self.term(node), field, entry_start=_start_of_modes(node))
-        if parent and parent.type == "token_tree" and self._is_called(node):
+        if parent and parent.type == "token_tree" and macro_tokens.is_called(self, node):
             return Site("call", self.meaning(node))
         return super().name_site(node)
 
@@ -257,17 +255,24 @@ class _Rust(Reader):
         ):
             return Site("reference")
         # In a macro, the grammar takes `union` and `default` for keywords.
-        return Site("reference") if node.type == "token_tree" else super().other_site(node, start, end)
+        if node.type == "token_tree":
+            return Site("reference")
+        return super().other_site(node, start, end)
 
     def kind_of(self, node: Node) -> SiteKind:
         whole = self.outermost(node)
         implements = whole.parent is not None and whole.parent.type == "impl_item"
-        return "inherit" if implements and part(whole.parent, "trait") == whole else super().kind_of(node)
+        if implements and part(whole.parent, "trait") == whole:
+            return "inherit"
+        return super().kind_of(node)
 
     def import_site(self, node: Node, statement: Node) -> Site:
         clause = self.scopes.enclosing(node, words("use_as_clause"))
-        named = part(clause, "path") if part(clause, "alias") == node else None
-        whole = named or (node.parent if part(node.parent, "name") == node else None) or node
+        whole = node
+        if part(clause, "alias") == node:
+            whole = part(clause, "path") or node
+        elif node.parent and part(node.parent, "name") == node:
+            whole = node.parent
         lists = [outer for outer in self.scopes.ancestors(whole) if outer.type == "scoped_use_list"]
         prefixes = [part(outer, "path") for outer in reversed(lists) if not contains(part(outer, "path"), whole)]
         first, *rest = "::".join(map(self.text, [*prefixes, whole])).removeprefix("::").split("::")
@@ -285,74 +290,9 @@ class _Rust(Reader):
         holder = self.scopes.enclosing(node, words("struct_expression struct_pattern"))
         return Member(self.term(part(holder, "name") or part(holder, "type")), self.text(node), False)
 
-    def _field_among_tokens(self, token: Node) -> Term | None:
-        """The `x` of `Point { x: 1 }` and of `Point { x }` in the arguments of a macro."""
-        braces = token.parent
-        before = _first_mode(token).prev_sibling
-        after = token.next_sibling
-        if braces is None or braces.type != "token_tree" or before is None or after is None:
-            return None
-        if (
-            before.type not in ("{", ",")
-            or after.type not in (":", ",", "}")
-            or self.data[braces.start_byte] != ord("{")
-        ):
-            return None
-        owner = braces.prev_sibling
-        if owner is None or owner.type != "identifier" or not self.text(owner)[0].isupper():
-            return None
-        field = Member(self._token(owner, _MAX_TOKENS), self.text(token), False)
-        line = self.data[self.data.rfind(b"\n", 0, owner.start_byte) + 1 : owner.start_byte]
-        return either([field, FOREIGN]) if _STARTS_BLOCK.search(line) else field
-
-    def _is_called(self, token: Node) -> bool:
-        return self.data[token.end_byte : token.end_byte + 1] == b"("
-
-    def _token(self, node: Node | None, budget: int) -> Term:
-        """The arguments of a macro are not parsed, so a path or a chain of calls is read backwards from its end."""
-        if node is None or not budget:
-            return UNKNOWN
-        if node.type == "token_tree":
-            return CallTerm(self._token(node.prev_sibling, budget - 1))
-        before = node.prev_sibling
-        after = node.next_sibling
-        if before and before.type in (".", "::"):
-            called = self._is_called(node) if before.type == "." else None
-            return Member(self._token(before.prev_sibling, budget - 1), self.text(node), called)
-        if self.text(node) in ("crate", "$crate", "super"):
-            return Name(self.text(node).removeprefix("$"), node.start_byte)
-        if (before and before.type in ("fn", "const", "type")) or (after and after.type in (":", "=", "|")):
-            return either([self.term(node), Key(UNKNOWN, self.text(node))])
-        return either([self.term(node), UNKNOWN]) if self._may_be_pasted(node) else self.term(node)
-
-    def _may_be_pasted(self, token: Node) -> bool:
-        """A macro can put a lone word anywhere: after a dot, or as the name of something new."""
-        before = token.prev_sibling
-        after = token.next_sibling
-        if not (before and after and before.type in _BEFORE_ARGUMENT and after.type in _AFTER_ARGUMENT):
-            return False
-        macro = token.parent.parent if token.parent else None
-        if macro is None or macro.type != "macro_invocation":
-            return False
-        name = self.text(part(macro, "macro")).rpartition("::")[2]
-        return name.removeprefix("debug_") not in _EVALUATING_MACROS and not self._takes_no_word(name)
-
-    def _takes_no_word(self, macro: str) -> bool:
-        """Whether the file defines it, with no fragment that matches a name as a name."""
-        names = self.scopes.nodes_spelled(macro.encode(), self.root)
-        definitions = [name.parent for name in names if name.parent and name.parent.type == "macro_definition"]
-        return bool(definitions) and not any(_WORD_FRAGMENT.search(self.text(one)) for one in definitions)
-
-
-def _first_mode(name: Node) -> Node:
-    """The `ref` of `ref mut x`, or the name itself."""
-    while name.prev_sibling and name.prev_sibling.text in (b"ref", b"mut"):
-        name = name.prev_sibling
-    return name
-
 
 def _start_of_modes(name: Node) -> int | None:
-    first = _first_mode(name)
+    first = macro_tokens.first_mode(name)
     return None if first == name else first.start_byte
 
 

@@ -22,7 +22,9 @@ class _Rules(RenameRules):
     def pasting_tie(self, linker: Linker, definition: Definition) -> Tie | None:
         """The `paste` crate joins `[<get_ $field>]` into one name."""
         for path in sorted(linker.files.holding("paste")):
-            text = linker.files.content(path).decode(errors="replace") if path.endswith(".rs") else ""
+            if not path.endswith(".rs"):
+                continue
+            text = linker.files.content(path).decode(errors="replace")
             for match in _PASTED.finditer(text):
                 pieces = [piece.strip('"') for piece in match[1].split()]
                 pattern = "".join(r"\w+" if "$" in piece else re.escape(piece) for piece in pieces)

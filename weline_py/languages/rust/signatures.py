@@ -19,6 +19,7 @@ from weline_py.languages.common.signature_model import (
 from weline_py.languages.common.signature_rules import IsType, Role, SignatureRules, list_of, refuse_uninferable, words
 from weline_py.languages.parsing import parse
 from weline_py.syntax.comma_lists import ItemSpan, ListItem
+from weline_py.syntax.sites.dialect import parts_of
 
 _FUNCTIONS = ("function_item", "function_signature_item")
 _TOKENS = ("token_tree", "token_repetition")
@@ -65,11 +66,13 @@ class _Rust(SignatureRules):
         return parameter if parameter and parameter.type else None
 
     def declaration_for(self, function: Function, parameter: Formal, declaration: str) -> str:
-        return declaration if function.body else declaration.removeprefix("mut ")
+        if function.body:
+            return declaration
+        return declaration.removeprefix("mut ")
 
     def arrange(self, function: Function, slots: list[Slot]) -> list[Slot]:
         declared = field(function.node, "type_parameters")
-        names = [text(field(one, "name")) for one in (declared.named_children if declared else ())]
+        names = [text(field(one, "name")) for one in parts_of(declared)]
         refuse_uninferable(function, slots, [name for name in names if name.isidentifier()])
         borrows_self = function.receiver is not None and "&" in text(function.receiver.item.nodes[-1])
         if _ELIDED.search(text(field(function.node, "return_type"))) and not borrows_self:
@@ -105,7 +108,9 @@ class _Rust(SignatureRules):
         if before in (".", "::", "'") or after in ("::", "!") or (after == ":" and before in ("{", ",")):
             return "other"
         is_struct = text(holder).startswith("{") and text(holder.prev_sibling)[:1].isupper()
-        return "shorthand" if is_struct and before in ("{", ",") and after in ("}", ",") else "variable"
+        if is_struct and before in ("{", ",") and after in ("}", ","):
+            return "shorthand"
+        return "variable"
 
     def call_at(self, name: Node, function: Function, is_type: IsType) -> WrittenCall | None:
         if kind_of(name.parent) in _TOKENS:
@@ -118,14 +123,20 @@ class _Rust(SignatureRules):
             is_method_call = callee.type == "field_expression"
             if callee.parent and callee.parent.type == "generic_function":
                 callee = callee.parent
-            holder = field(callee.parent, "arguments") if field(callee.parent, "function") == callee else None
-        if function.receiver is None:
-            return self.call(name, holder, () if is_method_call else (0,))
-        return self.call(name, holder, (0,) if is_method_call else (1,))
+            if field(callee.parent, "function") != callee:
+                return None
+            holder = field(callee.parent, "arguments")
+        if is_method_call:
+            receivers = () if function.receiver is None else (0,)
+        else:
+            receivers = (0,) if function.receiver is None else (1,)
+        return self.call(name, holder, receivers)
 
     def argument(self, item: ListItem) -> Argument:
         repeats = any(node.type == "token_repetition" for node in item.nodes)
-        return Argument(item, item.nodes[-1], spread="positions" if repeats else "")
+        if repeats:
+            return Argument(item, item.nodes[-1], spread="positions")
+        return Argument(item, item.nodes[-1])
 
     def is_value(self, name: Node, *, certain: bool) -> bool:
         if certain or kind_of(name.prev_sibling) in ("fn", "::"):
@@ -172,7 +183,8 @@ def _formal(item: ListItem) -> Formal:
 def _trait(function: Function) -> str:
     """The trait that declares the function, or that its block implements."""
     block = function.node.parent.parent if function.node.parent else None
-    named = field(block, "name") if kind_of(block) == "trait_item" else field(block, "trait")
+    name_field = "name" if kind_of(block) == "trait_item" else "trait"
+    named = field(block, name_field)
     return text(named).partition("<")[0].rpartition("::")[2]
 
 

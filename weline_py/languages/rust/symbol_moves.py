@@ -50,7 +50,8 @@ def move_symbols(project: MovingProject, move: Move) -> None:
     offers = {}
     for name, node in moved.items():
         is_alone = sum(code.field(other, "name") == name for other in items(code)) == 1
-        offers[name] = WantedUse((*home, name), "", visibility(code, node), conditions(code, node) if is_alone else ())
+        only_when = conditions(code, node) if is_alone else ()
+        offers[name] = WantedUse((*home, name), "", visibility(code, node), only_when)
     users = sorted({path for name in move.names for path in project.holding(name)} - {move.source})
     for name, offer in offers.items():
         update_users(project, move, name, offer, stays_public)
@@ -93,17 +94,17 @@ def _spans(project: MovingProject, move: Move) -> list[Span]:
 
 
 def _refuse_taken(project: MovingProject, move: Move, name: str) -> None:
-    """An import of the item itself, through a module that passes it on, gives way."""
+    """Refuses if the destination has the name already. An import of the moved item itself is removed instead."""
     there = project.code(move.destination)
     for entry in [one for one in top_entries(there) if one.wanted.local == name][:1]:
         found = project.meaning(there.path, Word(name, entry.item.end_byte - len(name), entry.item.end_byte))
         module = module_tree.rooted(project, there.path, entry.wanted.path)[:-1]
-        is_passed_on = project.imported_files(there.path, "::".join(module), line=entry.line)
-        theirs = [one for file in is_passed_on for one in entries(project.code(file)) if one.wanted.local == name]
+        reexporting_files = project.imported_files(there.path, "::".join(module), line=entry.line)
+        theirs = [one for file in reexporting_files for one in entries(project.code(file))]
         home = place_of(project, move.destination).path[-1:]
-        if not any(one.path == move.source for one in found) and not any(
-            one.wanted.path[-2:-1] == home for one in theirs
-        ):
+        means_source = any(one.path == move.source for one in found)
+        comes_from_home = any(one.wanted.local == name and one.wanted.path[-2:-1] == home for one in theirs)
+        if not means_source and not comes_from_home:
             raise name_clash(name, there.path)
         use_edits.remove(project, there.path, entry)
     if any(there.field(node, "name") == name for node in items(there)) or (
@@ -198,7 +199,9 @@ def _open_up(project: MovingProject, move: Move, wanted: WantedUse) -> None:
     """The old module saw the private items of the modules around it, which the new one may not."""
     place = place_of(project, move.destination)
     outer = wanted.path[1:-1]
-    file = module_tree.module_file(project, place.root, outer) if wanted.path[0] == "crate" else None
+    if wanted.path[0] != "crate":
+        return
+    file = module_tree.module_file(project, place.root, outer)
     if file is None or place.path[: len(outer)] == outer:
         return
     module_tree.open_to(project, file, move.destination)
@@ -243,7 +246,8 @@ def _keep_for_source(project: MovingProject, move: Move, offer: WantedUse, stays
         project.note(f"{move.source} still offers `{name}`, since a macro may build a path to it.")
     elif words or stays_public or members & called_traits.called_names(code.slice(0, len(code.data))):
         module_tree.open_to(project, move.destination, move.source)
-        use_edits.add(project, move.source, replace(offer, visibility="pub" if stays_public else ""))
+        new_visibility = "pub" if stays_public else ""
+        use_edits.add(project, move.source, replace(offer, visibility=new_visibility))
     if stays_public:
         project.note(f"{move.source} still offers `{name}` with `pub use`, for other crates.")
 

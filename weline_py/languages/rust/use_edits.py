@@ -79,7 +79,9 @@ def top_entries(code: CodeVersion) -> list[RustImport]:
 
 
 def segments(text: str) -> tuple[str, ...]:
-    return tuple(part.strip() for part in text.split("::")) if text else ()
+    if not text:
+        return ()
+    return tuple(part.strip() for part in text.split("::"))
 
 
 def _leaves(
@@ -95,7 +97,9 @@ def _leaves(
     else:
         written = code.field(node, "path") if node.type == "use_as_clause" else code.text(node)
         path = prefix + segments(written)
-        yield path[:-1] if path[-1] == "self" and len(path) > 1 else path, code.field(node, "alias"), node
+        if len(path) > 1 and path[-1] == "self":
+            path = path[:-1]
+        yield path, code.field(node, "alias"), node
 
 
 def add(project: MovingProject, path: str, wanted: WantedUse) -> None:
@@ -147,20 +151,24 @@ def again(project: MovingProject, path: str, entry: RustImport) -> RustImport:
 def remove(project: MovingProject, path: str, entry: RustImport) -> None:
     code = project.code(path)
     item = entry.item
-    while (holder := item.parent) and holder.type in ("use_list", "scoped_use_list"):
+    while item.parent and item.parent.type in ("use_list", "scoped_use_list"):
+        holder = item.parent
         others = [one for one in holder.named_children if one != item and not one.is_extra]
         if holder.type == "use_list" and others:
             is_last = (
                 len(others) == 1 and code.text(others[0]) != "self" and not code.text(others[0]).startswith("self ")
             )
-            edit = MoveEdit(*holder.byte_range, code.text(others[0])) if is_last else without_item(code, item)
+            if is_last:
+                edit = MoveEdit(*holder.byte_range, code.text(others[0]))
+            else:
+                edit = without_item(code, item)
             project.edit(path, [edit])
             return
         item = holder
     first = entry.statement
-    while (above := first.prev_named_sibling) and (
-        above.type == "attribute_item" or code.text(above).startswith("///")
-    ):
+    while above := first.prev_named_sibling:
+        if above.type != "attribute_item" and not code.text(above).startswith("///"):
+            break
         first = above
     project.edit(path, [removal(code, first.start_byte, entry.statement.end_byte)])
 
@@ -171,7 +179,9 @@ def _joining(code: CodeVersion, wanted: WantedUse, scope: Node | None) -> MoveEd
         is_alike = (other.visibility, other.attributes) == (wanted.visibility, wanted.attributes)
         if not is_alike or entry.statement.parent != scope or other.path[:-1] != wanted.path[:-1]:
             continue
-        item = wanted.path[-1] + (f" as {wanted.alias}" if wanted.alias else "")
+        item = wanted.path[-1]
+        if wanted.alias:
+            item += f" as {wanted.alias}"
         holder = entry.item.parent
         written = code.text(entry.item)
         if holder and holder.type == "use_list" and "::" not in written and not written.startswith("self"):

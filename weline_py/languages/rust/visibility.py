@@ -56,7 +56,8 @@ def module_visibilities(tree: ModuleMoves, reaches: Mapping[CrateModule, PathTar
         for length in range(1, len(path) + 1):
             step = path[:length]
             module = tree.by_new_path.get(step)
-            present = found.get(step, _declared_as(module) if module else "")
+            declared = _declared_as(module) if module else ""
+            present = found.get(step, declared)
             if user is None and present != "pub":
                 if module and _DEMANDS_DOCS.search(tree.root.file.code.data):
                     raise MoveError(
@@ -86,7 +87,7 @@ def module_visibilities(tree: ModuleMoves, reaches: Mapping[CrateModule, PathTar
 
 
 def widen_items(moves: Moves, tree: ModuleMoves, reaches: Mapping[CrateModule, PathTargets]) -> list[str]:
-    """Returns their names. One that is widened takes along the types in its signature."""
+    """Returns the names of the widened items. The types in such an item's signature are widened with it."""
     _refuse_generated(tree)
     widened: dict[tuple[str, int], str] = {}
     forced: set[str] = set()
@@ -104,8 +105,10 @@ def widen_items(moves: Moves, tree: ModuleMoves, reaches: Mapping[CrateModule, P
                 users = outsiders(code.text(visibility))
                 is_misplaced = "in " in code.text(visibility) and module in tree.changed
                 if is_misplaced or (users and _is_wanted(tree, module, node, holder, users, reaches, forced)):
-                    where = span(visibility) if visibility else (node.start_byte, node.start_byte)
-                    moves.replace(code.path, where, _CRATE if visibility else f"{_CRATE} ")
+                    if visibility:
+                        moves.replace(code.path, span(visibility), _CRATE)
+                    else:
+                        moves.replace(code.path, (node.start_byte, node.start_byte), f"{_CRATE} ")
                     widened[key] = code.field(node, "name") or code.place(node.start_byte)
                     forced.update(_signature_words(code, node))
                     if node.type in _IMPORTS and "*" in code.text(node):
@@ -191,27 +194,32 @@ def _builds(user: CrateModule, name: str) -> bool:
 
 
 def _signature_words(code: Code, node: Node) -> list[str]:
-    body = node.child_by_field_name("body") if node.type in ("function_item", "struct_item") else None
-    return _WORD.findall(code.between(node.start_byte, body.start_byte if body else node.end_byte))
+    end = node.end_byte
+    body = node.child_by_field_name("body")
+    if body and node.type in ("function_item", "struct_item"):
+        end = body.start_byte
+    return _WORD.findall(code.between(node.start_byte, end))
 
 
 def _visibility_of(node: Node) -> Node | None:
     before = node.prev_sibling
     if before and before.type == "visibility_modifier":
         return before
-    return next(iter(children(node, "visibility_modifier")), None) if node.type != "tuple_type" else None
+    if node.type == "tuple_type":
+        return None
+    return next(iter(children(node, "visibility_modifier")), None)
 
 
 def _items(module: CrateModule) -> Iterator[tuple[Node, Node | None]]:
-    """All that can have a visibility, but modules; a field or a method with the item that holds it."""
+    """Everything but modules that can have a visibility. A field or a method comes with the item that holds it."""
     block: Node | None = module.file.code.root
     if module.inner and module.declaration and module.declaration.body is not None:
-        block = (
-            None
-            if module.declaration.in_macro
-            else module.file.code.around(module.declaration.body, "declaration_list")
-        )
-    for node in block.named_children if block else ():
+        if module.declaration.in_macro:
+            return
+        block = module.file.code.around(module.declaration.body, "declaration_list")
+    if block is None:
+        return
+    for node in block.named_children:
         body = node.child_by_field_name("body")
         if node.type in (*_ITEMS, *_IMPORTS):
             yield node, None

@@ -48,7 +48,8 @@ def widen(code: CodeVersion, spans: Sequence[Span], names: set[str], texts: dict
 
 def _shown_types(code: CodeVersion, node: Node) -> set[str]:
     hides_body = node.type in ("function_item", "struct_item", "mod_item", "union_item")
-    body = node.child_by_field_name("body") if hides_body else node.child_by_field_name("value")
+    hidden_field = "body" if hides_body else "value"
+    body = node.child_by_field_name(hidden_field)
     parts = [part for part in node.named_children if part != body]
     return {code.text(name) for part in parts for name in descendants(part, "type_identifier")}
 

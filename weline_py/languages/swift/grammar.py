@@ -36,7 +36,10 @@ def _cases(node: Node, kind: SymbolKind, _data: bytes) -> Iterator[Declared]:
 
 def _imports(node: Node, data: bytes) -> Iterator[Import]:
     path = text(child(node, "identifier"), data)
-    yield imported_from_path(node, path) if child(node, *_IMPORT_KINDS) else imported(node, path, "*")
+    if child(node, *_IMPORT_KINDS):
+        yield imported_from_path(node, path)
+    else:
+        yield imported(node, path, "*")
 
 
 GRAMMAR = Grammar(

@@ -19,7 +19,9 @@ class _TypeScript(JavaScriptRules):
         written = parameter.type or next(inferred, "")
         if not written:
             raise UnfitError(f"A signature without a body needs the type of `{parameter.name}`. Declare it with one.")
-        return f"{parameter.name}?: {written}" if parameter.optional else f"{parameter.name}: {written}"
+        if parameter.optional:
+            return f"{parameter.name}?: {written}"
+        return f"{parameter.name}: {written}"
 
 
 RULES = _TypeScript()
