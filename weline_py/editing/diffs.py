@@ -39,7 +39,7 @@ class FileSummary:
             if self.moved_from:
                 words.append(f"moved from {printable_path(self.moved_from)}")
             if self.changed_lines:
-                spans = listed(f"{first}-{last}" if last > first else first for first, last in self.changed_lines)
+                spans = listed(_line_span(first, last) for first, last in self.changed_lines)
                 words.append(f"+{self.lines_added} -{self.lines_removed} at {spans}")
         return " ".join(words)
 
@@ -56,7 +56,9 @@ def line_hunks(old: bytes, new: bytes) -> list[tuple[range, range]]:
     """The old and the new lines of each change. An empty range stands before the line that it starts at."""
 
     def lines(start: int, count: int) -> range:
-        return range(start, start + count) if count else range(start + 1, start + 1)
+        if count:
+            return range(start, start + count)
+        return range(start + 1, start + 1)
 
     if old == new:
         return []
@@ -104,27 +106,44 @@ def _action(change: Change, old: Version | None) -> Action:
     return "modify"
 
 
+def _line_span(first: int, last: int) -> str:
+    return f"{first}-{last}" if last > first else str(first)
+
+
+def _sha256(version: Version | None) -> str | None:
+    return version.sha256 if version else None
+
+
+def _size(version: Version | None) -> int:
+    return len(version.data) if version else 0
+
+
 def _summary(change: Change, old: Version | None) -> FileSummary:
     new = change.after
     patch = _patch(*_as_shown(change, old), 0)
     _, added, removed = patch.line_stats
-    starts = ((max(hunk.new_start, 1), hunk.new_lines) for hunk in patch.hunks)
+    changed_lines = []
+    if new:
+        for hunk in patch.hunks:
+            start = max(hunk.new_start, 1)
+            changed_lines.append((start, start + max(hunk.new_lines, 1) - 1))
     return FileSummary(
         change.path,
         _action(change, old),
         change.moved_from,
-        old.sha256 if old else None,
-        new.sha256 if new else None,
-        len(new.data if new else b"") - len(old.data if old else b""),
+        _sha256(old),
+        _sha256(new),
+        _size(new) - _size(old),
         change.operation_count,
         added,
         removed,
-        tuple((start, start + max(count, 1) - 1) for start, count in starts) if new else (),
+        tuple(changed_lines),
     )
 
 
 def _file_diff(change: Change, old: Version | None) -> str:
-    old_name = f"a/{printable_path(change.moved_from or change.path)}" if old else "/dev/null"
+    old_path = change.moved_from or change.path
+    old_name = f"a/{printable_path(old_path)}" if old else "/dev/null"
     new_name = f"b/{printable_path(change.path)}" if change.after else "/dev/null"
     _, mark, hunks = _patch(*_as_shown(change, old), 3).data.partition(b"\n@@")
     return f"--- {old_name}\n+++ {new_name}\n" + (mark[1:] + hunks).decode("utf-8", "replace")

@@ -158,9 +158,14 @@ def _refuse_other_than_previewed(draft: Draft, previewed: str | None) -> None:
 
 def failed_check(plan: EditPlan, entry: Entry) -> WelineError:
     undone = entry.state == "rolled_back"
-    outcome = "A check failed, so every file is as before." if undone else EditSummary.of(entry).headline()
+    if undone:
+        code = ErrorCode.EDIT_VALIDATION_FAILED
+        outcome = "A check failed, so every file is as before."
+    else:
+        code = ErrorCode.EDIT_RECOVERY_REQUIRED
+        outcome = EditSummary.of(entry).headline()
     return WelineError(
-        ErrorCode.EDIT_VALIDATION_FAILED if undone else ErrorCode.EDIT_RECOVERY_REQUIRED,
+        code,
         "\n".join([outcome, *check_lines([check for check in entry.checks if check.path is None])]),
         details={
             "edit_id": entry.edit_id,

@@ -1,4 +1,4 @@
-"""Why a plan cannot land, told so that the next plan can."""
+"""The errors of a plan that cannot be applied, with what the caller needs to correct it."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -81,7 +81,9 @@ def operations_error(plan: EditPlan, failures: Sequence[Failure]) -> WelineError
     failures = sorted(failures, key=lambda failure: failure.operation.index)
     failed = {failure.operation.index for failure in failures}
     sound = [operation.index for operation in plan.operations if operation.index not in failed]
-    verdict = f"{len(failed)} of {len(plan.operations)} operations failed; the rest are sound. " if sound else ""
+    verdict = ""
+    if sound:
+        verdict = f"{len(failed)} of {len(plan.operations)} operations failed; the rest are sound. "
     lines = [f"Nothing was written. {verdict}Send the whole plan again, corrected."]
     labels: dict[tuple[str, str], list[str]] = {}
     for failure in failures:
@@ -117,7 +119,8 @@ def _within_budget(regions: Iterable[Region]) -> tuple[list[Region], list[Region
     used = 0
     for region in dict.fromkeys(regions):
         size = len(region.render().encode())
-        if used + size <= (_REGION_BYTES if shown or left_out else _FIRST_REGION_BYTES):
+        limit = _REGION_BYTES if shown or left_out else _FIRST_REGION_BYTES
+        if used + size <= limit:
             shown.append(region)
             used += size
         else:

@@ -87,8 +87,13 @@ def _change(snapshot: Snapshot, rewrite: Rewrite) -> Change:
         found = snapshot.version(rewrite.path)
     except RefusalError as error:
         raise WelineError(error.code, error.message) from error
-    if (found.data if found else None) != rewrite.before:
+    present = found.data if found else None
+    if present != rewrite.before:
         raise WelineError(ErrorCode.EDIT_FILE_STALE, f"{rewrite.path} has just changed. Try again.", retryable=True)
-    mode, owner = (found.mode, found.owner) if found else (None, None)
-    mode = 0o755 if rewrite.is_executable else mode
-    return Change(rewrite.path, found, None if rewrite.after is None else Version(rewrite.after, mode, owner), None, 1)
+    if rewrite.after is None:
+        return Change(rewrite.path, found, None, None, 1)
+    mode = found.mode if found else None
+    owner = found.owner if found else None
+    if rewrite.is_executable:
+        mode = 0o755
+    return Change(rewrite.path, found, Version(rewrite.after, mode, owner), None, 1)

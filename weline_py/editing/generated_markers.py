@@ -21,4 +21,6 @@ def unsealed(data: bytes) -> dict[str, Any] | None:
         fields = dict(json.loads(data))
     except (ValueError, TypeError):
         return None
-    return fields if fields.pop("digest", None) == text_hash(json.dumps(fields, sort_keys=True).encode()) else None
+    stored_digest = fields.pop("digest", None)
+    digest = text_hash(json.dumps(fields, sort_keys=True).encode())
+    return fields if stored_digest == digest else None

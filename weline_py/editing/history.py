@@ -163,10 +163,11 @@ class EditHistory:
         if with_diff:
             withheld = with_both_ends(self.hidden(entry.paths), changes)
             diff = unified_diff([change for change in changes if change.path not in withheld])
-        blocker = None
+        blocked_by = ""
         changed: tuple[str, ...] = ()
         if entry.state in LANDED:
-            blocker = recovery.blocker(entry.paths)
+            if blocker := recovery.blocker(entry.paths):
+                blocked_by = blocker.edit_id
             changed = changed_since(self._workspace.root, entry)
         return EditStatus(
             EditSummary.of(entry),
@@ -179,7 +180,7 @@ class EditHistory:
             recovered=summaries(recovery.settled),
             withheld=tuple(sorted(withheld)),
             is_damaged=is_damaged,
-            blocked_by=blocker.edit_id if blocker else "",
+            blocked_by=blocked_by,
         )
 
 

@@ -1,4 +1,4 @@
-"""The size of a plan, held against the user's settings."""
+"""Refuse a plan that is larger than the user's settings allow."""
 
 from typing import Literal
 

@@ -76,10 +76,12 @@ class Locator:
         return Located(tuple(operations), tuple(failures), digest, tuple(folders))
 
     def resolve_all(self, spellings: Iterable[str]) -> None:
-        """Each call of the policy runs git, and stops at its first refusal; so ask for all, and halve."""
+        """Each call of the policy runs git and stops at its first refusal. So ask for all, and halve on a refusal."""
         unknown = [spelling for spelling in dict.fromkeys(spellings) if spelling not in self._resolved]
+        if not unknown:
+            return
         try:
-            self._resolved.update(zip(unknown, self._policy.writable(unknown) if unknown else (), strict=True))
+            self._resolved.update(zip(unknown, self._policy.writable(unknown), strict=True))
         except WelineError as error:
             if len(unknown) == 1:
                 self._resolved[unknown[0]] = RefusalError(error.code, error.message)

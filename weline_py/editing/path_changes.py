@@ -83,7 +83,8 @@ class PathChanges:
                 raise RefusalError(
                     ErrorCode.EDIT_PLAN_CONFLICT, f"{folder} cannot be both a file and the folder of {path}."
                 )
-        if (present := self._snapshot.version(path)) and path not in self.leaving:
+        present = self._snapshot.version(path)
+        if present and path not in self.leaving:
             raise RefusalError(
                 ErrorCode.EDIT_TARGET_EXISTS,
                 f"{path} exists (file={shown_guard(present.sha256)}). Edit it, choose another path, "

@@ -16,7 +16,10 @@ def refuse_other_project(plan: EditPlan, workspace: Workspace) -> None:
     if plan.project_id and plan.project_id != workspace.project_id:
         message = f"plan.project_id is not that of {workspace.root}. Pass the right `repository`, or leave it out."
         raise WelineError(ErrorCode.EDIT_PROJECT_MISMATCH, message)
-    if plan.base_commit not in ("", "head") and not (head := workspace.head() or "").startswith(plan.base_commit):
+    if plan.base_commit in ("", "head"):
+        return
+    head = workspace.head() or ""
+    if not head.startswith(plan.base_commit):
         message = (
             f"Nothing was written. EDIT_COMMIT_STALE: HEAD is {head[:12] or 'without a commit'}, not base_commit. "
             "Read the files again, or leave base_commit out."

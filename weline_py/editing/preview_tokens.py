@@ -44,9 +44,8 @@ class Tickets:
     def redeem(self, token: str, plan_digest: str) -> Ticket:
         try:
             ticket = Ticket(**json.loads(self._file(token, "waiting").read_bytes()))
-            if plan_digest and plan_digest.lower().removeprefix("sha256:") != ticket.plan_digest.removeprefix(
-                "sha256:"
-            ):
+            given = plan_digest.lower().removeprefix("sha256:")
+            if plan_digest and given != ticket.plan_digest.removeprefix("sha256:"):
                 raise WelineError(
                     ErrorCode.EDIT_PLAN_DIGEST_MISMATCH, "plan_digest is not this token's. Correct it, or omit it."
                 )
@@ -56,7 +55,10 @@ class Tickets:
             self._file(token, "waiting").unlink()
         except FileNotFoundError:
             used = self._file(token, "used")
-            fate = f"was used for {used.read_text()}" if used.exists() else "is unknown, or was used"
+            if used.exists():
+                fate = f"was used for {used.read_text()}"
+            else:
+                fate = "is unknown, or was used"
             raise WelineError(
                 ErrorCode.EDIT_TOKEN_INVALID, f"The token {fate}. Call prepare_edit for a new one."
             ) from None

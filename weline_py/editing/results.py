@@ -49,7 +49,8 @@ class EditResult:
 
     @property
     def paths(self) -> list[str]:
-        return list(dict.fromkeys(path for file in self.files for path in (file.moved_from, file.path) if path))
+        paths = (path for file in self.files for path in (file.moved_from, file.path))
+        return list(dict.fromkeys(filter(None, paths)))
 
     def text(self) -> str:
         lines = [self._headline(), *(file.text() for file in self.files), *self.notes]
@@ -60,10 +61,12 @@ class EditResult:
         if self.servers:
             lines += self.servers.lines()
         lines += recovery_lines(self.recovered)
-        return "\n".join(lines) + (f"\n\n{self.diff}" if self.diff else "")
+        if self.diff:
+            lines += ["", self.diff]
+        return "\n".join(lines)
 
     def structured(self) -> dict[str, Any]:
-        failed = self.state == "validation_failed"
+        status = "failed" if self.state == "validation_failed" else "passed"
         fields = {
             "edit_id": self.edit_id,
             "state": self.state,
@@ -74,7 +77,7 @@ class EditResult:
             "rebased_files": list(map(asdict, self.rebased)),
             "validation": {
                 "profile": self.plan.validation_profile,
-                "status": "failed" if failed else "passed",
+                "status": status,
                 "checks": list(map(asdict, self.checks)),
             },
             "rolled_back": False,
@@ -94,9 +97,8 @@ class EditResult:
     def _headline(self) -> str:
         if self.edit_id is None:
             count = len(self.plan.operations)
-            return (
-                f"Dry run, nothing written: {'the operation' if count == 1 else f'all {count} operations'} would apply."
-            )
+            subject = "the operation" if count == 1 else f"all {count} operations"
+            return f"Dry run, nothing written: {subject} would apply."
         headline = f"Applied {self.edit_id} to {counted(len(self.files), 'file')}"
         if self.state == "validation_failed":
             return f"{headline}, but a check FAILED. The edit stays, as asked; rollback_edit undoes it."
@@ -110,7 +112,8 @@ def _type_lines(report: "TypeReport") -> list[str]:
     headline = f"Types: {report.server} finds {found} in the {counted(report.checked, 'file')} checked"
     if report.unchecked:
         headline += f" ({report.unchecked} more may be affected, and were not)"
-    lines = [f"{headline}:" if report.errors else f"{headline}."]
+    headline += ":" if report.errors else "."
+    lines = [headline]
     for error in report.errors[:_LISTED_ERRORS]:
         code = f" [{error.code}]" if error.code else ""
         lines.append(f"{printable_path(error.path)}:{error.line}: {error.message}{code}")

@@ -218,10 +218,17 @@ class SharedEditor:
         tree = SharedTree.of(entry.members)
         stored, is_damaged = stored_changes(self._journal, entry)
         changes = self._from_base(tree, stored)
-        withheld = self._withheld(tree, entry, changes) if with_diff else set()
+        withheld: set[str] = set()
+        diff = ""
+        if with_diff:
+            withheld = self._withheld(tree, entry, changes)
+            diff = unified_diff([change for change in changes if change.path not in withheld])
         seen = entry.seen_from(self._base)
-        is_landed = entry.state in LANDED
-        changed = changed_since(entry.root, entry) if is_landed else ()
+        changed: tuple[str, ...] = ()
+        blocked_by = ""
+        if entry.state in LANDED:
+            changed = changed_since(entry.root, entry)
+            blocked_by = self._blocker(tree, entry)
         return EditStatus(
             EditSummary.of(seen),
             None,
@@ -229,10 +236,10 @@ class SharedEditor:
             summarise(changes),
             tuple(check for check in seen.checks if check.path not in withheld),
             self._paths_from_base(entry, changed),
-            unified_diff([change for change in changes if change.path not in withheld]) if with_diff else "",
+            diff,
             withheld=tuple(sorted(withheld)),
             is_damaged=is_damaged,
-            blocked_by=self._blocker(tree, entry) if is_landed else "",
+            blocked_by=blocked_by,
             gone=self.gone(entry),
         )
 

@@ -45,7 +45,7 @@ def respellings(root: Path, operations: Iterable[Operation]) -> list[Relocation]
 
 
 def two_spellings(root: Path, typed: Sequence[Operation], located: Sequence[Operation]) -> list[Failure]:
-    """For each operation that spells a file or folder otherwise than an earlier one."""
+    """A failure for each operation that spells a file or folder otherwise than an earlier one does."""
     if not ignores_case(root):
         return []
     moves = respellings(root, located)
@@ -54,8 +54,11 @@ def two_spellings(root: Path, typed: Sequence[Operation], located: Sequence[Oper
     failures = list(_clashes(root, [(operation, path) for operation, path in files if folded(path) not in ends]))
     # A path that exists has one spelling by now. What is yet to be made, or is being renamed, may have two.
     leaving = {move.path for move in moves}
-    paths = [(operation, path) for operation in located for path in operation.paths if path not in leaving]
-    places = [(operation, place) for operation, path in paths for place in (path, *folders_above(path))]
+    places = []
+    for operation in located:
+        for path in operation.paths:
+            if path not in leaving:
+                places += [(operation, place) for place in (path, *folders_above(path))]
     return failures or list(_clashes(root, places))
 
 

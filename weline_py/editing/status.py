@@ -34,7 +34,9 @@ class EditSummary:
         return created_at(self.edit_id)
 
     def headline(self) -> str:
-        headline = f"{self.edit_id} {self.state}" + (f" ({self.error})" if self.error else "")
+        headline = f"{self.edit_id} {self.state}"
+        if self.error:
+            headline += f" ({self.error})"
         if self.state == "recovery_required":
             return f"{headline}. {how_to_resolve(self.edit_id)}"
         if self.state in ("applying", "rolling_back"):
@@ -104,9 +106,13 @@ class EditStatus:
         return self.state in LANDED and not (self.changed_since or self.is_damaged or self.blocked_by or self.gone)
 
     def text(self) -> str:
-        lines = [f"{self.edit_id} was already rolled back." if self.already_rolled_back else self.summary.headline()]
+        if self.already_rolled_back:
+            lines = [f"{self.edit_id} was already rolled back."]
+        else:
+            lines = [self.summary.headline()]
         if self.diff:
-            lines += [f"Task: {self.summary.task}"] if self.summary.task else []
+            if self.summary.task:
+                lines.append(f"Task: {self.summary.task}")
             lines += check_lines(self.checks)
         elif not self.already_rolled_back:
             lines.append(f"{counted(len(self.summary.paths), 'file')}: {listed(self.summary.paths, 50)}")
@@ -117,7 +123,9 @@ class EditStatus:
         if self.state in LANDED and not self.rollback_available:
             lines.append(f"It cannot be rolled back, since {self._obstacle()}.")
         lines += recovery_lines([edit for edit in self.recovered if edit.edit_id != self.edit_id])
-        return "\n".join(lines) + (f"\n\n{self.diff}" if self.diff else "")
+        if self.diff:
+            lines += ["", self.diff]
+        return "\n".join(lines)
 
     def _obstacle(self) -> str:
         if self.gone:
@@ -129,9 +137,10 @@ class EditStatus:
         return f"{self.blocked_by} must be settled first"
 
     def structured(self) -> dict[str, Any]:
+        plan_digest = f"sha256:{self.plan_digest}" if self.plan_digest else None
         fields = {
             "base_commit": self.base_commit,
-            "plan_digest": f"sha256:{self.plan_digest}" if self.plan_digest else None,
+            "plan_digest": plan_digest,
             "files": list(map(asdict, self.files)),
             "validations": list(map(asdict, self.checks)),
             "rollback_available": self.rollback_available,
@@ -141,7 +150,10 @@ class EditStatus:
         }
         if self.withheld:
             fields["diff_withheld"] = self.withheld
-        return self.summary.structured() | jsonable(fields) | ({"diff": self.diff} if self.diff else {})
+        result = self.summary.structured() | jsonable(fields)
+        if self.diff:
+            result["diff"] = self.diff
+        return result
 
 
 def jsonable(fields: Mapping[str, object]) -> dict[str, Any]:
@@ -167,7 +179,8 @@ def check_lines(checks: Sequence[CheckResult]) -> list[str]:
         if check.path and check.output:
             remarks.setdefault((check.status, check.output), []).append(check.path)
     for (status, remark), paths in remarks.items():
-        lines.append(f"{'Not' if status == 'skipped' else 'Partly'} checked ({remark}): {listed(paths, 6)}.")
+        extent = "Not" if status == "skipped" else "Partly"
+        lines.append(f"{extent} checked ({remark}): {listed(paths, 6)}.")
     for check in checks:
         if check.status == "failed":
             code = "" if check.exit_code is None else f" with exit code {check.exit_code}"

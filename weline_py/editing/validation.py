@@ -40,10 +40,10 @@ def check_change(change: Change, old: bytes | None, profile: str) -> CheckResult
     assert change.after is not None
     path = change.path
     new = change.after.data
-    if profile == "none" or is_binary(new):
-        return CheckResult(
-            "syntax", "skipped", path, output='validation_profile is "none"' if profile == "none" else "binary"
-        )
+    if profile == "none":
+        return CheckResult("syntax", "skipped", path, output='validation_profile is "none"')
+    if is_binary(new):
+        return CheckResult("syntax", "skipped", path, output="binary")
     verdict = check_syntax(path, old, new)
     if verdict.faults:
         source = Source(path, new)
@@ -53,11 +53,16 @@ def check_change(change: Change, old: bytes | None, profile: str) -> CheckResult
         places = "; ".join(f"line {one.line}: {one.message}" for one in verdict.warnings[:_SHOWN_FAULTS])
         output = f"{WARNING}{path} may have a syntax error, or the checker does not know this code ({places})."
         return CheckResult("syntax", "passed", path, output=output)
-    return CheckResult("syntax", "passed" if verdict.checked else "skipped", path, output=verdict.note)
+    if not verdict.checked:
+        return CheckResult("syntax", "skipped", path, output=verdict.note)
+    return CheckResult("syntax", "passed", path, output=verdict.note)
 
 
 def _excerpt(source: Source, fault: SyntaxFault) -> str:
     line = min(fault.line, source.line_count)
     numbers = range(max(1, line - _CONTEXT_LINES), min(source.line_count, line + _CONTEXT_LINES) + 1)
-    lines = [f"{'>' if n == line else ' '}{n:>5}| {source.line_text(n)[:_LINE_CHARACTERS]}" for n in numbers]
-    return "\n".join([f"{source.path}:{line}: {fault.message}", *lines])
+    lines = [f"{source.path}:{line}: {fault.message}"]
+    for number in numbers:
+        marker = ">" if number == line else " "
+        lines.append(f"{marker}{number:>5}| {source.line_text(number)[:_LINE_CHARACTERS]}")
+    return "\n".join(lines)

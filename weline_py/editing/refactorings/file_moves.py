@@ -158,7 +158,9 @@ class _Mover:
 
     def _users(self, path: str, name: str) -> Collection[str] | None:
         outline = self._codebase.index.outline(path)
-        symbols = enumerate(outline.symbols if outline else ())
+        if outline is None:
+            return None
+        symbols = enumerate(outline.symbols)
         definitions = [Definition(path, position, symbol) for position, symbol in symbols if symbol.name == name]
         if not definitions:
             return None

@@ -82,12 +82,14 @@ def add_companions(
 
 
 def implied_renames(operations: Sequence[MoveFile], codebase: Codebase) -> Iterator[RenameSymbol]:
-    """Where a type must be named after its file, it follows the file, unless the plan sees to that."""
+    """Rename each type that must be named after its moved file, unless the plan already edits that name."""
     project = files_on_disk(codebase.index)
     for move in operations:
         for rules in rules_for([move.path]):
             outline = codebase.index.outline(move.path)
-            for symbol in outline.symbols if outline else ():
+            if outline is None:
+                continue
+            for symbol in outline.symbols:
                 if symbol.parent is not None or symbol.kind in CALLABLE_KINDS:
                     continue
                 name = rules.type_name(project, move.path, move.new_path, symbol.name)

@@ -50,7 +50,9 @@ class MovingProject:
         return path in self._copies or self._files.has(path)
 
     def content(self, path: str) -> bytes:
-        return self._copies[path].data if path in self._copies else self._files.content(path)
+        if path in self._copies:
+            return self._copies[path].data
+        return self._files.content(path)
 
     def files_in(self, folder: str) -> Sequence[str]:
         return [*self._files.files_in(folder), *sorted(path for path in self._created if folder_of(path) == folder)]
@@ -63,8 +65,11 @@ class MovingProject:
 
     def code(self, path: str) -> CodeVersion:
         if path not in self._codes:
-            copy = self._copies.get(path)
-            self._codes[path] = CodeVersion(path, copy.data if copy else self._index.read(path) or b"")
+            if copy := self._copies.get(path):
+                data = copy.data
+            else:
+                data = self._index.read(path) or b""
+            self._codes[path] = CodeVersion(path, data)
         return self._codes[path]
 
     def original(self, path: str) -> CodeVersion | None:

@@ -86,4 +86,6 @@ def _from_elsewhere(moves: Moves, path: str, written: str) -> str | None:
     if "/" not in plain:
         return written.replace(plain, name_of(new))
     base = namesakes[0].removesuffix(plain)
-    return written.replace(plain, "/".join(parts_below(new, base)) if new.startswith(base) else new)
+    if new.startswith(base):
+        new = "/".join(parts_below(new, base))
+    return written.replace(plain, new)

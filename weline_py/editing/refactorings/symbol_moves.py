@@ -20,9 +20,9 @@ from weline_py.languages.naming import UnnameableError, folders_above, is_within
 
 
 def move_symbols(operations: Sequence[MoveSymbol], codebase: Codebase) -> Expansion:
-    """All those of a plan together, since they may use each other, and share a file."""
-    present = [path for operation in operations for path in operation.paths if codebase.snapshot.version(path)]
-    codebase.index.include(present)
+    """Takes all the moves of a plan together, since they may use each other or share a file."""
+    paths = [path for operation in operations for path in operation.paths]
+    codebase.index.include([path for path in paths if codebase.snapshot.version(path)])
     codebase.locator.require_index(UNFINISHED_RENAME, anew=True)
     project = MovingProject(codebase, operations)
     groups = _groups(operations, codebase)
@@ -103,7 +103,8 @@ def _refuse_paths(operation: MoveSymbol, codebase: Codebase) -> None:
             raise RefusalError(ErrorCode.EDIT_PLAN_CONFLICT, message)
     _refuse_moving_folder(operation.new_path, codebase)
     present = codebase.snapshot.version(operation.new_path)
-    theirs = part(language_of(operation.new_path, present.data if present else b""), "symbol_moves")
+    content = present.data if present else b""
+    theirs = part(language_of(operation.new_path, content), "symbol_moves")
     if theirs is None or theirs.move_symbols is not rules.move_symbols:
         raise CannotMoveError(
             f"{operation.new_path} is not a {title_of(source.language)} file. Give one in `new_path`."
@@ -115,7 +116,9 @@ def _refuse_paths(operation: MoveSymbol, codebase: Codebase) -> None:
 def _refuse_moving_folder(path: str, codebase: Codebase) -> None:
     """A folder's move takes only the files that it has now, so a new one would stay behind."""
     moves = {old: one for old, one in codebase.layout.leaving.items() if one.fills}
-    for folder in filter(None, folders_above(path)) if moves else ():
+    if not moves:
+        return
+    for folder in filter(None, folders_above(path)):
         files = [file for file in codebase.index.paths() if is_within(file, folder)]
         if files and all(file in moves and not is_within(moves[file].fills, folder) for file in files):
             message = (

@@ -49,8 +49,10 @@ def _holders(index: Index, source: Source, symbol: Symbol, form: SpellingForm, w
     pattern = whole_word(word)
     if pattern.search(bare_code(source.language, source.data).code, owner.start_byte, owner.end_byte):
         yield source.path
+    if form.prefix != "@":
+        return
     subclass = re.compile(rb"class \S+ *< *(?:\w*::)*%b\b" % re.escape(owner.name.encode()))
-    for path in index.files_with_word(owner.name) if form.prefix == "@" else ():
+    for path in index.files_with_word(owner.name):
         data = index.content(path) or b""
         if subclass.search(data) and pattern.search(bare_code(source.language, data).code):
             yield path

@@ -71,7 +71,8 @@ def _undecided(
         if room <= 0:
             unlisted[place.path] += 1
             continue
-        spelling = spellings[place][0 if on_line[place.path, place.line] > 1 else 1]
+        with_column, with_line, _ = spellings[place]
+        spelling = with_column if on_line[place.path, place.line] > 1 else with_line
         lines.append(f"{spelling}: {quoted_line(contents[place.path], place.start_byte)}")
         room -= len(lines[-1].encode())
     if unlisted:

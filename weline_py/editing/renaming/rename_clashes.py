@@ -48,8 +48,10 @@ def refuse_lower_case(
     source: Source, old: str, new: str, places: Sequence[Occurrence], data: Mapping[str, bytes]
 ) -> None:
     """In Go and in JSX, a name's first letter is part of its meaning."""
+    if not old[0].isupper() or new[0].isupper():
+        return
     exports_by_capital = traits_of(source.language).exports_by_capital
-    for place in places if old[0].isupper() and not new[0].isupper() else ():
+    for place in places:
         where = f"{place.path}:{place.line}"
         if exports_by_capital and posixpath.dirname(place.path) != posixpath.dirname(source.path):
             message = f"{title_of(source.language)} would not export `{new}`, but {where} uses it."

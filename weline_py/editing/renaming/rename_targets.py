@@ -15,11 +15,13 @@ from weline_py.syntax.model import Symbol
 
 
 def find_renamed(operation: RenameSymbol, source: Source, graph: Graph) -> tuple[list[Definition], str]:
-    """The declarations, and their name for people. A field that only methods assign is in no outline."""
+    """The declarations, and their name for messages. A field that only methods assign is found too."""
     try:
         symbols = find_declarations(operation, source)
     except RefusalError as refusal:
-        field = _assigned_field(operation, source, graph) if refusal.code == ErrorCode.EDIT_SYMBOL_NOT_FOUND else None
+        if refusal.code != ErrorCode.EDIT_SYMBOL_NOT_FOUND:
+            raise
+        field = _assigned_field(operation, source, graph)
         if field is None:
             raise
         return [field], field.symbol.qualified_name

@@ -53,7 +53,8 @@ class CellJson:
         if self._text[value.start] == "[":
             new = self._as_items(text, self._separator(value, strings), is_last=is_last)
         if not strings.spans:
-            return JsonEdit(value.start + 1, value.start + 1, b'"%b"' % new if new else b"")
+            string = b'"%b"' % new if new else b""
+            return JsonEdit(value.start + 1, value.start + 1, string)
         first = self._offset(strings, start)
         if is_last and not text and start in strings.starts[1:-1]:
             # Whole last lines go, and leave no empty string behind.
@@ -99,7 +100,9 @@ class CellJson:
 
     def _strings_of(self, value: _Span) -> _Strings:
         if value.start not in self._strings:
-            quoted = list(self._children(value.start)) if self._text[value.start] == "[" else [value]
+            quoted = [value]
+            if self._text[value.start] == "[":
+                quoted = list(self._children(value.start))
             spans = [_Span(start + 1, end - 1) for start, end in quoted]
             lengths = [_source_length(self._data[start:end]) for start, end in spans]
             self._strings[value.start] = _Strings(spans, list(accumulate(lengths, initial=0)))

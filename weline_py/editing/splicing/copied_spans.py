@@ -66,4 +66,10 @@ def _edited(piece: Piece, splices: Iterable[Splice]) -> Iterator[Piece]:
 
 
 def _rendered(data: bytes, pieces: Iterable[Piece]) -> bytes:
-    return b"".join(piece if isinstance(piece, bytes) else data[piece.start : piece.end] for piece in pieces)
+    parts = []
+    for piece in pieces:
+        if isinstance(piece, bytes):
+            parts.append(piece)
+        else:
+            parts.append(data[piece.start : piece.end])
+    return b"".join(parts)

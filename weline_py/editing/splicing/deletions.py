@@ -12,7 +12,8 @@ def close_gaps(source: Source, splices: list[Splice]) -> list[Splice]:
     """No deletion grows into another splice, so splices that did not overlap still do not."""
     result: list[Splice] = []
     for splice in in_order(splices):
-        if result and (joined := _joined(source, result[-1], splice)):
+        joined = _joined(source, result[-1], splice) if result else None
+        if joined:
             result[-1] = joined
         else:
             result.append(splice)

@@ -24,27 +24,32 @@ def indented_like(symbol: Symbol, source: Source, text: bytes) -> bytes:
     code = [number for number, line in enumerate(lines) if line.strip() and number not in literal]
     if _lacks_only_first_indent([lines[number] for number in code], indent, source.language):
         return indent + text
-    shifted = set(code)
-    return b"\n".join(indent + line if number in shifted else line for number, line in enumerate(lines))
+    for number in code:
+        lines[number] = indent + lines[number]
+    return b"\n".join(lines)
 
 
 def _lacks_only_first_indent(lines: list[bytes], indent: bytes, language: str) -> bool:
     least = min((len(indent_of(line)) for line in lines[1:]), default=len(indent))
     opens_a_block = bool(lines) and lines[0].startswith(traits_of(language).block_openers)
-    return least > len(indent) if opens_a_block and len(lines) > 1 else least >= len(indent)
+    if opens_a_block and len(lines) > 1:
+        return least > len(indent)
+    return least >= len(indent)
 
 
 def _lines_inside_literals(symbol: Symbol, source: Source, lines: list[bytes]) -> set[int]:
-    """Indenting these would change a value."""
+    """The numbers of the lines that start inside a literal. Indenting them would change its value."""
     trial = source.data[: symbol.start_byte] + b"\n".join(lines) + source.data[symbol.end_byte :]
     parsed = parse(source.path, trial) if len(lines) > 1 else None
+    if parsed is None:
+        return set()
     inside = set()
     offset = symbol.start_byte
-    for number, line in enumerate(lines):
-        node = parsed.tree.root_node.descendant_for_byte_range(offset - 1, offset) if parsed and number else None
+    for number, previous in enumerate(lines[:-1], start=1):
+        offset += len(previous) + 1
+        node = parsed.tree.root_node.descendant_for_byte_range(offset - 1, offset)
         if _is_in_literal(node, offset, source.language):
             inside.add(number)
-        offset += len(line) + 1
     return inside
 
 

@@ -13,10 +13,12 @@ def with_line_feeds(text: bytes) -> bytes:
 
 
 def ending_at(data: bytes, offset: int) -> bytes:
-    """That of the line at `offset`; for a last line without one, that of the line before."""
+    """The ending of the line at `offset`. For a last line without one, that of the line before."""
     feed = data.find(b"\n", offset)
-    feed = data.rfind(b"\n") if feed < 0 else feed
-    return b"\r\n" if feed > 0 and data[feed - 1] == ord("\r") else b"\n"
+    if feed < 0:
+        feed = data.rfind(b"\n")
+    is_crlf = feed > 0 and data[feed - 1] == ord("\r")
+    return b"\r\n" if is_crlf else b"\n"
 
 
 def fitted(text: bytes, data: bytes, start: int, end: int) -> bytes:
@@ -28,12 +30,16 @@ def fitted(text: bytes, data: bytes, start: int, end: int) -> bytes:
     text = with_line_feeds(text)
     old = data[start:end]
     usual = ending_at(data, start)
-    if old.count(b"\r\n") == (old.count(b"\n") if usual == b"\r\n" else 0):
+    crlf_count_if_unmixed = old.count(b"\n") if usual == b"\r\n" else 0
+    if old.count(b"\r\n") == crlf_count_if_unmixed:
         return text.replace(b"\n", usual)
     old_lines = with_line_feeds(old).split(b"\n")[:-1]
     *lines, rest = text.split(b"\n")
     old_endings = re.findall(rb"\r?\n", old)
-    endings = old_endings if len(lines) == len(old_lines) else _matched_endings(old_lines, old_endings, lines)
+    if len(lines) == len(old_lines):
+        endings = old_endings
+    else:
+        endings = _matched_endings(old_lines, old_endings, lines)
     return b"".join(line + ending for line, ending in zip(lines, endings, strict=True)) + rest
 
 
@@ -44,7 +50,10 @@ def _matched_endings(old_lines: list[bytes], old_endings: list[bytes], lines: li
     for position in range(head, len(old_lines) - tail):
         known[old_lines[position]].append(old_endings[position])
     usual = old_endings[min(head, len(old_endings) - 1)]
-    middle = [known[line].popleft() if known[line] else usual for line in lines[head : len(lines) - tail]]
+    middle = []
+    for line in lines[head : len(lines) - tail]:
+        ending = known[line].popleft() if known[line] else usual
+        middle.append(ending)
     return old_endings[:head] + middle + old_endings[len(old_endings) - tail :]
 
 
@@ -82,4 +91,5 @@ def lines_inserted_above(source: Source, line: int, text: bytes) -> tuple[int, b
     data = source.data
     at_open_end = line > source.line_count > 0 and not data.endswith(b"\n")
     near = max(offset - 1, 0)
-    return offset, fitted(b"\n" + text if at_open_end else text + b"\n", data, near, near)
+    lines = b"\n" + text if at_open_end else text + b"\n"
+    return offset, fitted(lines, data, near, near)

@@ -126,7 +126,9 @@ def _is_in_function(source: Source, symbol: Symbol) -> bool:
 
 
 def _parent_of(source: Source, symbol: Symbol) -> Symbol | None:
-    return None if symbol.parent is None else source.outline.symbols[symbol.parent]
+    if symbol.parent is None:
+        return None
+    return source.outline.symbols[symbol.parent]
 
 
 def _parses(source: Source) -> bool:

@@ -69,9 +69,11 @@ def _difference(wanted: list[str], found: list[str], first_line: int) -> str:
     last = len(wanted) - 1
     for offset, (mine, real) in enumerate(zip(wanted, found, strict=False)):
         if not _fits(mine, real, is_first=offset == 0, is_last=offset == last):
-            only = " (only white space differs)" if _squeezed(mine) and _squeezed(mine) in _squeezed(real) else ""
             odd = set(real).symmetric_difference(mine)
-            return f"line {first_line + offset} is {_quoted(real, odd)}, not {_quoted(mine, odd)}{only}"
+            difference = f"line {first_line + offset} is {_quoted(real, odd)}, not {_quoted(mine, odd)}"
+            if _squeezed(mine) and _squeezed(mine) in _squeezed(real):
+                difference += " (only white space differs)"
+            return difference
     return "the line breaks around it differ"
 
 

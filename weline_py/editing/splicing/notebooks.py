@@ -84,7 +84,8 @@ class Notebook:
         start = in_cells[0].start
         cell = self._cell_at(start)
         is_json = is_spelled_as_json(cell.kind, self._text[cell.start : start], operation.replacement.encode())
-        if is_json and (in_json := self._text_in_json(operation)):
+        in_json = self._text_in_json(operation) if is_json else []
+        if in_json:
             return self._as_json(in_json, self._breaks_json())
         return self.in_json(in_cells)
 

@@ -27,7 +27,8 @@ def replace_bytes(operation: TextOperation, source: Source, start: int, end: int
     last = source.line_of(max(start, end - 1))
     if end > len(data):
         raise _invalid(source, f"has {counted(len(data), 'byte')}, so none at {end}", first)
-    if not _is_guarded(operation, source, [data[start:end]] if start < end else []):
+    guarded_texts = [data[start:end]] if start < end else []
+    if not _is_guarded(operation, source, guarded_texts):
         raise _unguarded(operation, source, region_around(source, first, last))
     if any(_splits_a_character(data, offset) for offset in (start, end)):
         raise _invalid(source, "has a character across an end of the range. Count UTF-8 bytes, or give lines", first)
@@ -43,7 +44,9 @@ def _replace_lines(operation: TextOperation, source: Source, first: int, last: i
         if not is_unchanged(operation, source.sha256):
             raise file_refusal(operation, source.sha256, "Inserting by line", region_around(source, first, first))
         offset, lines = lines_inserted_above(source, first, body)
-        return Splice(operation, offset, offset, lines if text else b"")
+        if not text:
+            lines = b""
+        return Splice(operation, offset, offset, lines)
     start, end = source.line_span(first, last)
     past_ending = source.line_starts[last]
     if not _is_guarded(

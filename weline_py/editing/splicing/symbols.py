@@ -83,7 +83,9 @@ def _new_text(operation: SymbolEdit, source: Source, symbol: Symbol) -> tuple[by
         return b"", ""
     given = without_blank_edges(operation.replacement.encode())
     text = given if symbol.kind == "section" else indented_like(symbol, source, given)
-    return text, "" if text == given else f"indented the new text like {source.handle(symbol)}"
+    if text == given:
+        return text, ""
+    return text, f"indented the new text like {source.handle(symbol)}"
 
 
 def _shares_declaration(source: Source, symbol: Symbol) -> bool:
@@ -98,7 +100,7 @@ def _has_docstring(code: bytes) -> bool:
 
 
 def _gap(source: Source, symbol: Symbol, text: bytes) -> bytes:
-    """The blank lines that part new text from its neighbour: as many as part that from its own."""
+    """The blank lines between new text and a symbol: as many as stand around that symbol already."""
     above = blank_lines(source, symbol.start_line - 1, -1)
     below = blank_lines(source, symbol.end_line + 1, 1)
     one_liners = symbol.start_line == symbol.end_line and b"\n" not in text and symbol.kind != "section"
@@ -111,4 +113,6 @@ def _gap(source: Source, symbol: Symbol, text: bytes) -> bytes:
 
 
 def _depth(source: Source, symbol: Symbol) -> int:
-    return 0 if symbol.parent is None else 1 + _depth(source, source.outline.symbols[symbol.parent])
+    if symbol.parent is None:
+        return 0
+    return 1 + _depth(source, source.outline.symbols[symbol.parent])

@@ -1,4 +1,4 @@
-"""Find the symbol or section that an operation names, and hold it against its digest."""
+"""Find the symbol or section that an operation names, and check its digest."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,10 @@ def find_target(operation: SymbolOperation, source: Source, *, needs_digest: boo
     if not operation.expected_digest:
         message = f"Replacing {name} needs expected_digest, which shows that you have seen all of it."
         raise RefusalError(ErrorCode.EDIT_DIGEST_REQUIRED, message, [region])
-    cause = "has another digest" if is_unchanged(operation, source.sha256) else "is not as it was when it was read"
+    if is_unchanged(operation, source.sha256):
+        cause = "has another digest"
+    else:
+        cause = "is not as it was when it was read"
     raise RefusalError(ErrorCode.EDIT_DIGEST_STALE, f"{name} {cause}.", [region])
 
 

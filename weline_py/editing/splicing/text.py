@@ -1,4 +1,4 @@
-"""replace_text: literal search, blind only to the kind of line ending."""
+"""replace_text: a literal search, in which LF and CRLF match each other."""
 
 import re
 from bisect import bisect_left
@@ -53,7 +53,8 @@ def _matches(data: bytes, search: bytes, *, overlapping: bool) -> Iterator[Span]
     while start >= 0:
         end = start + len(search)
         yield start + bisect_left(shortened, start), end + bisect_left(shortened, end)
-        start = plain.find(search, start + 1 if overlapping else end)
+        resume_at = start + 1 if overlapping else end
+        start = plain.find(search, resume_at)
 
 
 def _chosen(operation: ReplaceText, source: Source, spans: list[Span]) -> list[Span]:
@@ -76,7 +77,10 @@ def _chosen(operation: ReplaceText, source: Source, spans: list[Span]) -> list[S
     lines = listed((source.line_of(start) for start, _ in spans), 40)
     noun = "lines" if len(spans) > 1 else "line"
     where = f"{counted(len(spans), 'time')} in {source.path}, at {noun} {lines}"
-    too_few = len(spans) < (occurrence if isinstance(occurrence, int) else operation.expected_count or 0)
+    if isinstance(occurrence, int):
+        too_few = len(spans) < occurrence
+    else:
+        too_few = len(spans) < (operation.expected_count or 0)
     code = ErrorCode.EDIT_TEXT_NOT_FOUND if too_few else ErrorCode.EDIT_TEXT_AMBIGUOUS
     raise RefusalError(code, f"The search text occurs {where}. {advice}", _regions(source, spans))
 

@@ -42,9 +42,15 @@ def _command(check: Check, workspace: Workspace, files: Sequence[StoredChange]) 
     matching = [file for file in files if not check.paths or pattern_matcher(check.paths)(file.path)]
     # With `./`, a file named `--fix` is not an option.
     present = [f"./{file.path}" for file in matching if file.after]
-    if not (present if PATHS_ARGUMENT in check.command else matching):
+    if not matching or (PATHS_ARGUMENT in check.command and not present):
         return []
-    return [word for argument in check.command for word in (present if argument == PATHS_ARGUMENT else [argument])]
+    command = []
+    for argument in check.command:
+        if argument == PATHS_ARGUMENT:
+            command += present
+        else:
+            command.append(argument)
+    return command
 
 
 def _run(check: Check, command: list[str], workspace: Workspace, cancel: threading.Event | None) -> CheckResult:

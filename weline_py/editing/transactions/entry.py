@@ -48,7 +48,9 @@ class StoredVersion:
 
     @classmethod
     def of(cls, version: Version | None) -> "StoredVersion | None":
-        return cls(version.sha256, len(version.data), version.mode, version.owner) if version else None
+        if not version:
+            return None
+        return cls(version.sha256, len(version.data), version.mode, version.owner)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,9 @@ class Entry:
 
     @property
     def landed_state(self) -> State:
-        return "validation_failed" if any(check.status == "failed" for check in self.checks) else "validated"
+        if any(check.status == "failed" for check in self.checks):
+            return "validation_failed"
+        return "validated"
 
     @property
     def root(self) -> Path:

@@ -55,7 +55,9 @@ class Journal:
 
     def shared_beside(self) -> "Journal | None":
         """None for the shared journal itself."""
-        return None if self.folder.name == _SHARED else Journal(self.folder.with_name(_SHARED))
+        if self.folder.name == _SHARED:
+            return None
+        return Journal(self.folder.with_name(_SHARED))
 
     def begin(self, entry: Entry, changes: Sequence[Change]) -> None:
         if not self._closed.is_dir():
@@ -70,7 +72,8 @@ class Journal:
         if folder_modes := fields.pop("folder_modes"):
             modes = b"\n" + _MODES_LINE + json.dumps(dict(folder_modes)).encode()
         header = json.dumps({"version": FORMAT_VERSION, **fields}).encode() + b"\n"
-        contents = [version.data for change in changes for version in (change.before, change.after) if version]
+        versions = (version for change in changes for version in (change.before, change.after))
+        contents = [version.data for version in versions if version]
         partial = self._partial / entry.edit_id
         try:
             system.write_new(partial, Version(b"".join([header, *contents, author, modes]), 0o600))
@@ -132,7 +135,9 @@ class Journal:
         with self._reading(edit_id) as file:
             entry = _read_entry(edit_id, file)
         # An unreadable entry cannot say that it was resolved, but its folder does.
-        return entry if entry.files or self.is_open(edit_id) else replace(entry, state="resolved")
+        if entry.files or self.is_open(edit_id):
+            return entry
+        return replace(entry, state="resolved")
 
     def changes(self, entry: Entry) -> list[Change]:
         if not entry.files:
@@ -181,7 +186,8 @@ class Journal:
     @contextmanager
     def _reading(self, edit_id: str) -> Iterator[BinaryIO]:
         # Another process may move the file, in either direction, between two looks.
-        for folder in (self._closed, self._open, self._closed) if EDIT_ID.fullmatch(edit_id) else ():
+        folders = (self._closed, self._open, self._closed) if EDIT_ID.fullmatch(edit_id) else ()
+        for folder in folders:
             try:
                 file = system.open_for_reading(folder / edit_id)
             except FileNotFoundError:
@@ -213,7 +219,8 @@ def _read_entry(edit_id: str, file: BinaryIO) -> Entry:
         if fields.pop("version") != FORMAT_VERSION:
             return Entry(edit_id, "recovery_required", error="its journal is from another version of Weline")
         files = tuple(_stored_change(item) for item in fields.pop("files"))
-        file.seek(sum(version.size for item in files for version in (item.before, item.after) if version), 1)
+        versions = (version for item in files for version in (item.before, item.after))
+        file.seek(sum(version.size for version in versions if version), 1)
         for line in filter(bytes.strip, file):
             if line.startswith(_AUTHOR_LINE):
                 fields["author"] = _read_author(line)

@@ -84,7 +84,8 @@ class Recovery:
                     ErrorCode.EDIT_NOT_APPLICABLE, f"{edit_id} is {entry.state}, so there is nothing to resolve."
                 )
             outcome = "the files were kept as they were"
-            if keep != "current" and (changes := self._changes_towards(entry, keep)):
+            changes = [] if keep == "current" else self._changes_towards(entry, keep)
+            if changes:
                 task = f"Put the files as they were {keep} {edit_id}"
                 repair = Entry(new_edit_id("0" * 8), task=task, author=USER, folder_modes=entry.folder_modes)
                 self._transactions.commit(repair, changes, checked=False)
@@ -117,7 +118,9 @@ class Recovery:
     def _shared_entries(self) -> list[Entry]:
         """The open edits over several repositories, with their paths from this one."""
         shared = self._journal.shared_beside()
-        return [entry.seen_from(self._root) for entry in shared.open_entries()] if shared else []
+        if not shared:
+            return []
+        return [entry.seen_from(self._root) for entry in shared.open_entries()]
 
     def _refuse_half_applied(self, paths: Collection[str]) -> None:
         """Settling such an edit writes in other repositories, which takes their locks and the right to write there."""
@@ -163,12 +166,17 @@ class Recovery:
         )
 
     def _changes_towards(self, entry: Entry, keep: Keep) -> list[Change]:
-        wanted = {c.path: c.before if keep == "before" else c.after for c in self._journal.changes(entry)}
+        stored = self._journal.changes(entry)
+        if keep == "before":
+            wanted = {change.path: change.before for change in stored}
+        else:
+            wanted = {change.path: change.after for change in stored}
         current = {path: self._current(path) for path in differing(self._root, wanted)}
         # Both spellings of a name open the file, but it is only at one of them.
         for path, twin in twins_among(self._root, current).items():
             if wanted[path]:
-                current[twin if is_spelled(self._root, path, twin) else path] = None
+                absent = twin if is_spelled(self._root, path, twin) else path
+                current[absent] = None
         return [Change(path, version, wanted[path]) for path, version in current.items() if version or wanted[path]]
 
     def _current(self, path: str) -> Version | None:

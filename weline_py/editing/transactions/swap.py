@@ -152,10 +152,11 @@ class Swap:
             system.make_folder(self._root / folder, self._folder_modes.get(folder))
         for change in changes:
             target = self._root / change.path
-            lender = change.path if change.before else self._other_ends.get(change.path)
+            original = change.path if change.before else self._other_ends.get(change.path)
+            attributes_of = self._root / original if original else None
             with _blaming(change.path):
                 version = _with_present_permissions(change, target)
-                system.write_new(self._staged[change.path], version, self._root / lender if lender else None)
+                system.write_new(self._staged[change.path], version, attributes_of)
         system.sync(self._staged[change.path] for change in changes)
 
     def _respell(self, ends: Sequence[Change], twins: Mapping[str, str]) -> None:
@@ -205,9 +206,12 @@ def _with_present_permissions(change: Change, target: Path) -> Version:
     before = change.before
     after = change.after
     assert after is not None
-    if before and (before.mode, before.owner) == (after.mode, after.owner) and (found := system.status(target)):
-        return replace(after, mode=found.st_mode & 0o7777, owner=(found.st_uid, found.st_gid))
-    return after
+    if before is None or (before.mode, before.owner) != (after.mode, after.owner):
+        return after
+    found = system.status(target)
+    if found is None:
+        return after
+    return replace(after, mode=found.st_mode & 0o7777, owner=(found.st_uid, found.st_gid))
 
 
 @contextmanager

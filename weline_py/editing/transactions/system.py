@@ -51,8 +51,9 @@ def names_in(folder: Path) -> list[str]:
 
 
 def write_new(path: Path, version: Version, attributes_of: Path | None = None) -> None:
-    """Not yet synced. `attributes_of` lends its extended attributes, which include access lists."""
-    descriptor = current.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if version.mode is None else 0o600)
+    """Does not sync. The file gets the extended attributes of `attributes_of`, which include access lists."""
+    initial_mode = 0o666 if version.mode is None else 0o600
+    descriptor = current.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, initial_mode)
     try:
         _write_all(descriptor, version.data)
         if attributes_of:
@@ -60,9 +61,8 @@ def write_new(path: Path, version: Version, attributes_of: Path | None = None) -
         if version.owner:
             current.set_owner(descriptor, version.owner)
         if version.mode is not None:
-            current.set_mode(
-                path, descriptor, version.mode
-            )  # Last: a write or a change of owner clears the set-id bits.
+            # This comes last, since a write or a change of owner clears the set-id bits.
+            current.set_mode(path, descriptor, version.mode)
     finally:
         os.close(descriptor)
 
@@ -99,7 +99,9 @@ def remove(path: Path) -> None:
 
 def folder_mode(path: Path) -> int | None:
     found = status(path)
-    return stat.S_IMODE(found.st_mode) if found and stat.S_ISDIR(found.st_mode) else None
+    if found and stat.S_ISDIR(found.st_mode):
+        return stat.S_IMODE(found.st_mode)
+    return None
 
 
 def make_folder(path: Path, mode: int | None = None) -> None:

@@ -19,8 +19,12 @@ _log = logging.getLogger(__name__)
 
 def describe(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return error.message.rstrip(".") if isinstance(error, WelineError) else str(error) or type(error).__name__
+        if error.filename:
+            return f"{error.filename}: {error.strerror}"
+        return error.strerror
+    if isinstance(error, WelineError):
+        return error.message.rstrip(".")
+    return str(error) or type(error).__name__
 
 
 def how_to_resolve(edit_id: str) -> str:
@@ -118,8 +122,10 @@ class Transactions:
                 retryable=True,
                 details={"edit_id": entry.edit_id, "paths": entry.paths},
             ) from error
+        if not foreign:
+            return None
         reason = f"{entry.error}, and {', '.join(foreign)} then held neither the old text nor the new"
-        return replace(entry, state="recovery_required", blocked=tuple(foreign), error=reason) if foreign else None
+        return replace(entry, state="recovery_required", blocked=tuple(foreign), error=reason)
 
 
 def _not_written(entry: Entry, error: BaseException) -> WelineError:
@@ -134,8 +140,12 @@ def _not_written(entry: Entry, error: BaseException) -> WelineError:
         message = f"Nothing was changed, because {entry.error}. Send the plan again."
         details |= {"cause": cause, "original_task": entry.task}
         return WelineError(ErrorCode.EDIT_REPLAN_REQUIRED, message, retryable=True, details=details)
-    code = error.code if isinstance(error, WelineError) else ErrorCode.EDIT_WRITE_FAILED
-    advice = "" if isinstance(error, WelineError) else " Put that right, then send the plan again."
+    if isinstance(error, WelineError):
+        code = error.code
+        advice = ""
+    else:
+        code = ErrorCode.EDIT_WRITE_FAILED
+        advice = " Put that right, then send the plan again."
     return WelineError(code, f"{entry.error}. Every file is as before.{advice}", retryable=True, details=details)
 
 

@@ -52,7 +52,9 @@ def _bind(call: WrittenCall, receivers: int, function: Function, *, checks_count
             binding.more.append(argument)
     if binding.more:
         binding.hidden = [one for one in waiting if one not in binding.given]
-    return binding if not checks_counts or _fits(binding, function) else None
+    if checks_counts and not _fits(binding, function):
+        return None
+    return binding
 
 
 def _fits(binding: BoundArguments, function: Function) -> bool:
@@ -100,8 +102,10 @@ class ArgumentWriter:
         by_position, by_name = self._split(has_more=bool(more_entries))
         named = self._in_call_order([*by_name, *map(self._as_written, more_named)])
         entries = [*map(self._as_written, binding.receivers), *by_position, *more_entries, *named]
-        if len(entries) == 1 and (item := entries[0].item) and entries[0].pieces == [b"(", item.code, b")"]:
-            entries = [NewItem([item.code], item)]
+        if len(entries) == 1:
+            item = entries[0].item
+            if item and entries[0].pieces == [b"(", item.code, b")"]:
+                entries = [NewItem([item.code], item)]
         return NewArguments(entries, dropped, self._check_order(entries))
 
     def _gathered(self, kind: str, arguments: list[Argument], dropped: list[Argument]) -> list[Argument]:
@@ -168,7 +172,9 @@ class ArgumentWriter:
 
     def _is_named(self, slot: Slot) -> bool:
         argument = self._argument(slot)
-        return argument.label is not None if argument else self._new_value(slot) != slot.argument
+        if argument:
+            return argument.label is not None
+        return self._new_value(slot) != slot.argument
 
     def _needs_position(self, slot: Slot) -> bool:
         if not slot.parameter.by_name:
@@ -191,7 +197,8 @@ class ArgumentWriter:
             return NewItem([ItemSpan(*argument.value.byte_range)], argument.item)
         if argument:
             return self._as_written(argument)
-        if not slot.argument and (spreads := [one for one in self._binding.more_named if one.spread]):
+        spreads = [one for one in self._binding.more_named if one.spread]
+        if spreads and not slot.argument:
             raise self._spread_error(spreads)
         value = self._new_value(slot) or self._rules.skipped(slot.parameter)
         if not value:
@@ -220,7 +227,9 @@ class ArgumentWriter:
     def _in_call_order(self, entries: list[NewItem]) -> list[NewItem]:
         """New ones come last, but before a spread of names that ends the call."""
         last = self._call.arguments[-1] if self._call.arguments else None
-        end = last.item.start - 1 if last and last.spread == "names" else self._call.listed.inside.end
+        end = self._call.listed.inside.end
+        if last and last.spread == "names":
+            end = last.item.start - 1
         return sorted(entries, key=lambda entry: entry.item.start if entry.item else end)
 
     def _check_order(self, entries: list[NewItem]) -> bool:

@@ -38,7 +38,8 @@ def variables(file: SignatureFile, within: Node, word: str) -> Iterator[Variable
             continue
         if role:
             bound = file.reader.scopes.lookup(spelled, node)
-            yield Variable(span, bound.offsets if bound else (), role == "shorthand")
+            offsets = bound.offsets if bound else ()
+            yield Variable(span, offsets, role == "shorthand")
             continue
         site = file.reader.site(*span)
         binders = _binders(site.term)
@@ -97,7 +98,8 @@ class Body:
         for old, name in self._renamed.items():
             edits.append((ItemSpan(*old.variables[0].byte_range), name.encode()))
             for use in filter(self._stays, uses_of(self._file, self._function, old)):
-                edits.append((use.span, (f"{old.name}: {name}" if use.is_shorthand else name).encode()))
+                written = f"{old.name}: {name}" if use.is_shorthand else name
+                edits.append((use.span, written.encode()))
         return edits
 
     def _stays(self, use: Variable) -> bool:
@@ -131,7 +133,11 @@ class Body:
         for slot in self._slots:
             if (slot.old and slot.old not in self._renamed) or slot.parameter.name == self._file.rules.blank_name:
                 continue
-            for name in [slot.parameter.name] if slot.old else map(text, slot.parameter.variables):
+            if slot.old:
+                new_names = [slot.parameter.name]
+            else:
+                new_names = [text(variable) for variable in slot.parameter.variables]
+            for name in new_names:
                 for use in filter(self._stays, variables(self._file, node, name)):
                     inner = [at for at in use.binders if node.start_byte <= at < node.end_byte]
                     is_free = not inner and use.span.start > self._function.listed.inside.end
@@ -145,8 +151,10 @@ class Body:
         is_taken = any(
             slot.parameter.name == new and (not slot.old or slot.old in self._renamed) for slot in self._slots
         )
+        if not is_taken:
+            return
         node = self._function.node
-        for use in filter(self._stays, variables(self._file, node, old)) if is_taken else ():
+        for use in filter(self._stays, variables(self._file, node, old)):
             is_local = any(self._function.name.end_byte <= at < node.end_byte for at in use.binders)
             if not is_local and use.span.start > self._function.listed.inside.end:
                 raise UnfitError(
@@ -190,7 +198,9 @@ class Body:
             for use in uses_of(edited, function, old):
                 for splice, start in placed(inside):
                     if start <= use.span.start < start + len(splice.text):
-                        advice = f"Write `{self._renamed[old]}` there." if old in self._renamed else "It is left out."
+                        advice = "It is left out."
+                        if old in self._renamed:
+                            advice = f"Write `{self._renamed[old]}` there."
                         raise UnfitError(f"The text of {splice.operation.label} still uses `{old.name}`. {advice}")
 
 
@@ -199,21 +209,25 @@ def refuse_other_list(file: SignatureFile, function: Function, slots: Sequence[S
     wanted = [slot.parameter.name for slot in slots]
     edited = open_code(Source(file.path, spliced(file.data, [rewriting])))
     start = min(function.name.start_byte, rewriting.start)
-    for word in _WORD.finditer(edited.data if edited else b"", start, rewriting.start + len(rewriting.text)):
-        written = edited.rules.function_at(edited.node_at(*word.span())) if edited else None
-        if written and [parameter.name for parameter in written.parameters] == wanted:
-            return
+    if edited:
+        for word in _WORD.finditer(edited.data, start, rewriting.start + len(rewriting.text)):
+            written = edited.rules.function_at(edited.node_at(*word.span()))
+            if written and [parameter.name for parameter in written.parameters] == wanted:
+                return
     raise UnfitError(f"{rewriting.operation.label} rewrites its parameters, so that text must have the new ones.")
 
 
 def refuse_unused_variables(file: SignatureFile, dropped: Sequence[Node], others: Sequence[Splice]) -> None:
-    """Where the compiler rejects a variable whose last use is dropped."""
+    """Refuses to drop the last use of a variable, for languages whose compiler rejects an unused one."""
     gone = [
         *(ItemSpan(*node.byte_range) for node in dropped),
         *(ItemSpan(splice.start, splice.end) for splice in others),
     ]
     scopes = file.reader.scopes
-    for node in (node for value in dropped for node in descendants(value) if node.type in file.reader.dialect.names):
+    nodes = (node for value in dropped for node in descendants(value))
+    for node in nodes:
+        if node.type not in file.reader.dialect.names:
+            continue
         binders = _binders(file.reader.site(*node.byte_range).term)
         for offset in binders or ():
             binding = scopes.binding_of(file.node_at(offset, offset + len(text(node).encode())))

@@ -62,9 +62,15 @@ class SignatureFile:
 def open_code(source: Source) -> SignatureFile | None:
     """None where signatures cannot be changed."""
     parsed = parse(source.path, source.data)
-    module = part(parsed.language, "signatures") if parsed else None
-    reader = open_reader(source.path, source.data) if module else None
-    return SignatureFile(source, reader, module.RULES) if module and reader else None
+    if parsed is None:
+        return None
+    module = part(parsed.language, "signatures")
+    if module is None:
+        return None
+    reader = open_reader(source.path, source.data)
+    if reader is None:
+        return None
+    return SignatureFile(source, reader, module.RULES)
 
 
 class CodeFiles:
@@ -96,13 +102,17 @@ class CodeFiles:
         return next((splice for splice in splices if splice.start <= start and end <= splice.end), None)
 
     def is_type(self, name: str) -> bool:
-        kinds = {found.symbol.kind for found in self.codebase.index.definitions(name)} if name.isidentifier() else set()
-        return not kinds.isdisjoint(_TYPE_KINDS)
+        return bool(self._type_definitions(name))
+
+    def _type_definitions(self, name: str) -> list[Definition]:
+        if not name.isidentifier():
+            return []
+        return [found for found in self.codebase.index.definitions(name) if found.symbol.kind in _TYPE_KINDS]
 
     def types_named(self, name: str) -> list[Node]:
         nodes = []
-        for found in self.codebase.index.definitions(name) if name.isidentifier() else ():
-            file = self.open(found.path) if found.symbol.kind in _TYPE_KINDS else None
+        for found in self._type_definitions(name):
+            file = self.open(found.path)
             if file is None:
                 continue
             node = file.node_at(found.symbol.name_byte, found.symbol.name_byte + 1)

@@ -81,7 +81,9 @@ def _entries(data: bytes, doc: ItemSpan, sigil: str) -> Iterator[_Entry]:
         if line.start < end:
             continue
         tagged = next(filter(None, (pattern.match(line.text) for pattern in patterns)), None)
-        found = tagged or (_PLAIN_ENTRY.match(line.text) if is_in_section else None)
+        found = tagged
+        if not found and is_in_section:
+            found = _PLAIN_ENTRY.match(line.text)
         if _HEADING.match(line.text):
             is_in_section = True
         elif found and (tagged or not line.text[:1].isupper()):
@@ -106,7 +108,8 @@ def _end_of_entry(lines: Sequence[_Line]) -> int:
 def _lines_of(data: bytes, entry: _Entry, doc: ItemSpan) -> ItemSpan:
     """With the line ending before it, unless it shares the comment's first line."""
     if entry.line_start > doc.start:
-        return ItemSpan(entry.line_start - (2 if data.endswith(b"\r\n", 0, entry.line_start) else 1), entry.span.end)
+        ending = b"\r\n" if data.endswith(b"\r\n", 0, entry.line_start) else b"\n"
+        return ItemSpan(entry.line_start - len(ending), entry.span.end)
     return entry.span
 
 

@@ -70,7 +70,8 @@ def find_target(operation: ChangeSignature, files: CodeFiles) -> FunctionDeclara
 def _why_no_function(file: SignatureFile, symbol: Symbol) -> str:
     handle = file.source.handle(symbol)
     node = file.node_at(symbol.name_byte, symbol.name_byte + 1).parent
-    if node and (reason := file.rules.why_no_function(node)):
+    reason = file.rules.why_no_function(node) if node else ""
+    if reason:
         return f"The parameters of {handle} cannot be changed. {reason}"
     if symbol.kind == "class":
         return (
@@ -84,7 +85,9 @@ def _functions(file: SignatureFile, symbol: Symbol) -> list[Function]:
     if function := file.function_named(symbol.name_byte, symbol.name):
         return [function]
     owner = file.node_at(symbol.name_byte, symbol.name_byte + 1).parent
-    return file.rules.constructors(owner) if owner and symbol.kind in ("class", "enum") else []
+    if owner and symbol.kind in ("class", "enum"):
+        return file.rules.constructors(owner)
+    return []
 
 
 def find_family(target: FunctionDeclaration, files: CodeFiles) -> Family:
@@ -93,8 +96,12 @@ def find_family(target: FunctionDeclaration, files: CodeFiles) -> Family:
     if owner := rules.constructed_class(target.function):
         for function in rules.constructors(owner):
             other = FunctionDeclaration(target.file, function, definition_at(target.file, function.name))
-            if not family.has(other):
-                (family.members if rules.is_twin(target.function, function) else family.rivals).append(other)
+            if family.has(other):
+                continue
+            if rules.is_twin(target.function, function):
+                family.members.append(other)
+            else:
+                family.rivals.append(other)
         return family
     known = [target.definition] if target.definition else []
     bound = files.codebase.graph.family(known, files.contents)
@@ -121,8 +128,12 @@ def find_family(target: FunctionDeclaration, files: CodeFiles) -> Family:
 
 def _declaration(definition: Definition, files: CodeFiles) -> FunctionDeclaration | None:
     file = files.open(definition.path)
-    function = file.function_named(definition.symbol.name_byte, definition.symbol.name) if file else None
-    return FunctionDeclaration(file, function, definition) if file and function else None
+    if file is None:
+        return None
+    function = file.function_named(definition.symbol.name_byte, definition.symbol.name)
+    if function is None:
+        return None
+    return FunctionDeclaration(file, function, definition)
 
 
 def name_of(declaration: FunctionDeclaration) -> str:

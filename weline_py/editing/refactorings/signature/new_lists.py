@@ -132,7 +132,9 @@ def _own_slot(slot: Slot, pairs: dict[Formal, Formal], function: Function, rules
         return None
     if slot.is_redeclared:
         return _redeclared(slot, old, function, rules)
-    return Slot(replace(old, name=slot.parameter.name) if old.name == slot.old.name else old, old)
+    if old.name == slot.old.name:
+        return Slot(replace(old, name=slot.parameter.name), old)
+    return Slot(old, old)
 
 
 def _redeclared(slot: Slot, old: Formal, function: Function, rules: SignatureRules) -> Slot:
@@ -178,14 +180,19 @@ def _place_for(extra: Formal, slots: list[Slot]) -> int:
 
 def list_entries(file: SignatureFile, function: Function, slots: Sequence[Slot]) -> list[NewItem]:
     """Names are changed with the other uses of each parameter, not here."""
-    entries = [NewItem([function.receiver.item.code], function.receiver.item)] if function.receiver else []
+    entries = []
+    if function.receiver:
+        entries.append(NewItem([function.receiver.item.code], function.receiver.item))
     for at, slot in enumerate(slots):
         if slot.old is None or slot.is_redeclared:
-            entries.append(NewItem([file.encoded(slot.declaration)], slot.old.item if slot.old else None))
+            old_item = slot.old.item if slot.old else None
+            entries.append(NewItem([file.encoded(slot.declaration)], old_item))
             continue
         pieces: list[Piece] = [slot.old.item.code]
         if shared := slot.old.shared_type:
-            following = slots[at + 1].old if at + 1 < len(slots) and not slots[at + 1].declaration else None
+            following = None
+            if at + 1 < len(slots) and not slots[at + 1].declaration:
+                following = slots[at + 1].old
             pieces = [ItemSpan(*slot.old.variables[0].byte_range)]
             if following is None or following.shared_type != shared:
                 pieces.append(shared)

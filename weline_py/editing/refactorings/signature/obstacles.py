@@ -51,8 +51,10 @@ def check_library_ties(operation: ChangeSignature, family: Family, files: CodeFi
 
 def _refuse_overload_clash(declaration: FunctionDeclaration, slots: Sequence[Slot], family: Family) -> None:
     rules = declaration.file.rules
+    if not rules.has_overloads:
+        return
     erased = rules.erased([slot.parameter for slot in slots])
-    for rival in family.rivals if rules.has_overloads else ():
+    for rival in family.rivals:
         if rules.erased(rival.function.parameters) == erased:
             raise UnfitError(f"It would take the same types as the overload at {rival.place}.")
 

@@ -27,8 +27,10 @@ class SiteChange:
 
     @property
     def place(self) -> Occurrence:
-        """As `include` and `exclude` see it: one that does not matter is like a mention."""
-        return self.site.place if self.matters else replace(self.site.place, kind="text", certain=False)
+        """The place as `include` and `exclude` see it. A site that needs no change counts as a mention in text."""
+        if self.matters:
+            return self.site.place
+        return replace(self.site.place, kind="text", certain=False)
 
 
 class SiteJudge:
@@ -86,7 +88,10 @@ class SiteJudge:
     def _is_beside_old_label(self, site: SignatureSite, file: SignatureFile) -> bool:
         """As in `partial(f, old=1)`."""
         node = file.node_at(site.place.start_byte, site.place.end_byte)
-        around = text(node.parent.parent if node.parent else None)
+        if node.parent is None:
+            around = ""
+        else:
+            around = text(node.parent.parent)
         return any((file.rules.label % name).strip() in around for name in self._old_labels)
 
     def _of_call(self, site: SignatureSite, file: SignatureFile, call: WrittenCall) -> SiteChange:

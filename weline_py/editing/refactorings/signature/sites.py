@@ -51,7 +51,8 @@ def _named_sites(family: Family, files: CodeFiles) -> Iterator[SignatureSite]:
     shared = {(one.path, one.start_byte) for one in files.uses([*members, *rivals]).occurrences if one.certain}
     is_only_one = _is_only_one(family, files)
     for place in places:
-        file = None if place.kind in ("comment", "text", "import") or place.form else files.open(place.path)
+        cannot_call = place.kind in ("comment", "text", "import") or place.form
+        file = None if cannot_call else files.open(place.path)
         try:
             site = _named_site(place, file, family, files) if file else SignatureSite(place)
         except UnfitError as error:
@@ -123,7 +124,8 @@ class _Constructions:
                 yield from self._of_local_class(file, owner, certain=certain)
             return
         for place in self._files.uses([definition]).occurrences:
-            user = None if place.is_mention or place.kind == "import" else self._files.open(place.path)
+            cannot_call = place.is_mention or place.kind == "import"
+            user = None if cannot_call else self._files.open(place.path)
             if user is None:
                 yield SignatureSite(place)
             else:
