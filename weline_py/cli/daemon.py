@@ -36,7 +36,8 @@ def main() -> None:
         while options.mode == "run":
             _round(settings, options.max_jobs, quiet=True)
             time.sleep(max(settings.scheduler.poll_interval.total_seconds(), 0.1))
-        sys.exit(not _round(settings, 1 if options.mode == "once" else options.max_jobs, quiet=False))
+        max_jobs = 1 if options.mode == "once" else options.max_jobs
+        sys.exit(not _round(settings, max_jobs, quiet=False))
     except WelineError as error:
         sys.exit(f"ERROR {error}")
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository, group
-from weline_py.cli.terminal import call_tool, from_here, run
+from weline_py.cli.terminal import call_tool, from_here, paths_as_meant, run
 from weline_py.tools import documents
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.toolbox import Toolbox
@@ -36,8 +36,11 @@ def check(
     data_dir: DataDir = None,
 ) -> None:
     """List the lines of documents that no longer match the code. Exit status 3 if one is stale or in conflict."""
-    arguments: dict[str, object] = {"module": _module(module, repository), "repository": repository}
-    arguments |= {"paths": paths if repository else list(map(from_here, paths or ()))}
+    arguments = {
+        "module": _module(module, repository),
+        "repository": repository,
+        "paths": paths_as_meant(paths, repository),
+    }
     counts = run(
         context, lambda toolbox, caller: toolbox.call(documents.DRIFT, arguments, caller), as_json=as_json
     ).structured()["counts"]
@@ -61,12 +64,15 @@ def sync(
 ) -> None:
     """Preview or write a module's doc/ai/INDEX.json and its locator skill, as one edit."""
     place = {"module": _module(module, repository), "repository": repository}
-    wishes = {"mode": "apply" if apply else "preview", "confirm": apply, "include_skill": skill, "use_codex": use_codex}
+    mode = "apply" if apply else "preview"
+    wishes = {"mode": mode, "confirm": apply, "include_skill": skill, "use_codex": use_codex}
     call_tool(context, documents.SYNC, lambda: {**place, **wishes, "task": task}, as_json=as_json)
 
 
 def _module(spelling: str, repository: str) -> str:
-    return spelling if repository or not spelling else from_here(spelling)
+    if repository or not spelling:
+        return spelling
+    return from_here(spelling)
 
 
 def report(

@@ -70,9 +70,9 @@ def _spec(field: FieldInfo, name: str, is_positional: bool) -> tuple[object, obj
     if is_positional:
         return Annotated[kind, typer.Argument(help=about, metavar=name.upper(), show_default=False)], default
     if field.annotation is bool:
-        return Annotated[
-            bool, typer.Option(f"{flag}/--no-{flag[2:]}" if field.default else flag, help=about)
-        ], field.default
+        if field.default:
+            flag += f"/--no-{flag[2:]}"
+        return Annotated[bool, typer.Option(flag, help=about)], field.default
     return Annotated[kind, typer.Option(flag, help=about, metavar="TEXT", show_default=False)], default
 
 

@@ -23,7 +23,8 @@ def index(
     data_dir: DataDir = None,
 ) -> None:
     """Update the index, and describe it. Other commands update it by themselves, so you rarely need this."""
-    arguments = {"repository": repository, "mode": "full" if full else "incremental"}
+    mode = "full" if full else "incremental"
+    arguments = {"repository": repository, "mode": mode}
     run(context, lambda toolbox, caller: toolbox.call(INDEX_PROJECT, arguments, caller), as_json=as_json)
 
 

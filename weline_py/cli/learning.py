@@ -95,6 +95,8 @@ def walk(context: typer.Context, repository: Repository = "", config: Config = N
                 except WelineError as error:
                     show(f"ERROR {error}", sys.stdout)
             seen.add(ids[0])
-        return Answer("\nThe rest waits for another time." if ids or seen else "Nothing waits for review.", dict)
+        if ids or seen:
+            return Answer("\nThe rest waits for another time.", dict)
+        return Answer("Nothing waits for review.", dict)
 
     run(context, work, as_json=False)

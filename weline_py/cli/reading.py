@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository
-from weline_py.cli.terminal import call_tool, from_here
+from weline_py.cli.terminal import call_tool, paths_as_meant
 
 
 def add_to(app: typer.Typer) -> None:
@@ -61,7 +61,7 @@ def bundle(
     arguments = {
         "task": task,
         "hints": hints,
-        "read": read if repository else [from_here(spelling) for spelling in read or ()],
+        "read": paths_as_meant(read, repository),
         "symbols": symbols,
         "search": search,
         "callees": callees,
@@ -69,7 +69,7 @@ def bundle(
         "changes": changes,
         "regex": regex,
         "ignore_case": ignore_case,
-        "paths": paths if repository else [from_here(spelling) for spelling in paths or ()],
+        "paths": paths_as_meant(paths, repository),
         "kinds": kinds,
         "module": module,
         "token_budget": token_budget,

@@ -1,13 +1,12 @@
 """`learningctl install`, `uninstall`, `doctor` and `project`, and `weline-mcp-install`."""
 
-import json
 import sys
 from typing import Annotated, Literal
 
 import typer
 
 from weline_py.cli.options import AsJson, Config, DataDir, Repository, places_of
-from weline_py.cli.terminal import run, show
+from weline_py.cli.terminal import printed_form, run, show
 from weline_py.config import Profile
 from weline_py.config.loading import settings_despite_faults
 from weline_py.hosts.host import SERVER_NAME, Launch
@@ -99,8 +98,9 @@ def doctor(
     from weline_py.hosts.doctor import examine
 
     answer, is_well = examine(repository, *places_of(context))
-    show(json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text, sys.stdout)
-    raise typer.Exit(0 if is_well else 1)
+    show(printed_form(answer, as_json=as_json), sys.stdout)
+    if not is_well:
+        raise typer.Exit(1)
 
 
 def project(

@@ -41,7 +41,9 @@ def call_tool(
     def work(toolbox: Toolbox, caller: Caller) -> Answer:
         tool = tool_named(chosen) if isinstance(chosen, str) else chosen
         given = arguments()
-        with _cancelling_on_signals(caller.cancel) if not tool.read_only else ExitStack():
+        if tool.read_only:
+            return toolbox.call(tool, given, caller)
+        with _cancelling_on_signals(caller.cancel):
             return toolbox.call(tool, given, caller)
 
     run(context, work, as_json=as_json, flags=flags)
@@ -63,17 +65,24 @@ def run(
         _log.debug("Running %s", context.command_path)
         with closing(Toolbox(settings)) as toolbox, _progress_bar() as progress:
             answer = work(toolbox, Caller(waits_for_index=True, agent="user", is_person=True, progress=progress))
-            text = json.dumps(answer.structured(), ensure_ascii=False, indent=2) if as_json else answer.text
+            text = printed_form(answer, as_json=as_json)
     except WelineError as error:
         _log.debug("%s failed", context.command_path, exc_info=True)
         if flags is None:
             flags = flags_of(context)
         answer = Answer.of_error(as_typed(error, context, flags))
         text = json.dumps(answer.structured(), ensure_ascii=False) if as_json else answer.text
-    show(text, sys.stderr if answer.is_error else sys.stdout)
     if answer.is_error:
+        show(text, sys.stderr)
         raise typer.Exit(1)
+    show(text, sys.stdout)
     return answer
+
+
+def printed_form(answer: Answer, *, as_json: bool) -> str:
+    if as_json:
+        return json.dumps(answer.structured(), ensure_ascii=False, indent=2)
+    return answer.text
 
 
 def show(text: str, stream: TextIO) -> None:
@@ -134,6 +143,13 @@ def _progress_bar() -> Iterator[Callable[[int, int, str], None] | None]:
             bar.update(task, completed=done, total=total, description=stage)
 
         yield update
+
+
+def paths_as_meant(spellings: list[str] | None, repository: str) -> list[str] | None:
+    """With `--repository`, paths start at its root. Without it, they start at the current folder."""
+    if repository:
+        return spellings
+    return [from_here(spelling) for spelling in spellings or ()]
 
 
 def from_here(spelling: str) -> str:

@@ -23,8 +23,13 @@ def inert_names(prefix: str) -> list[str]:
 
 
 def inert_keys_in(section: object, prefix: str = "") -> list[str]:
+    if not isinstance(section, dict):
+        return []
     found = []
-    for name, value in section.items() if isinstance(section, dict) else ():
+    for name, value in section.items():
         key = f"{prefix}{name}"
-        found += [key] if key in INERT_KEYS else inert_keys_in(value, f"{key}.")
+        if key in INERT_KEYS:
+            found.append(key)
+        else:
+            found += inert_keys_in(value, f"{key}.")
     return found

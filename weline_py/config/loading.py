@@ -83,10 +83,9 @@ def _read(source: Path) -> Settings:
         problem = f"{error.strerror}. Name a readable file, or none: every setting has a default."
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        hint = (
-            " Put quotes around a pattern that starts with *." if "alias" in f"{error.context}{error.problem}" else ""
-        )
-        problem = f"{line}{error.problem}.{hint}"
+        problem = f"{line}{error.problem}."
+        if "alias" in f"{error.context}{error.problem}":
+            problem += " Put quotes around a pattern that starts with *."
     except (BadValueError, yaml.YAMLError, ValueError) as error:
         problem = str(error)
     raise WelineError(ErrorCode.CONFIG_INVALID, f"{source}: {problem}")

@@ -18,7 +18,8 @@ def with_list_changed(
     text: str, key: str, removed: Collection[int], added: Sequence[Entry], *, is_json: bool
 ) -> str | None:
     """`key` is at the top level. None if the file's layout is one that cannot be changed safely."""
-    document: Any = (load_json if is_json else load_yaml)(text.encode()) or {}
+    load = load_json if is_json else load_yaml
+    document: Any = load(text.encode()) or {}
     kept = [entry for number, entry in enumerate(document.get(key) or ()) if number not in removed]
     entries = [*kept, *added]
     if is_json:
@@ -42,7 +43,8 @@ def as_yaml(entries: Sequence[Entry], indent: int = 2) -> str:
     for entry in entries:
         for number, (name, value) in enumerate(entry.items()):
             written = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=math.inf).strip()
-            lines.append(f"{' ' * indent}{'  ' if number else '- '}{name}: {written[1:-1]}\n")
+            bullet = "  " if number else "- "
+            lines.append(f"{' ' * indent}{bullet}{name}: {written[1:-1]}\n")
     return "".join(lines)
 
 

@@ -30,7 +30,8 @@ def convert(value: object, kind: type[T], key: str) -> T:
 def _convert(value: object, kind: Any, key: str) -> object:
     if is_dataclass(kind):
         return _section(value, kind, key)
-    if isinstance(value, str) and (variable := _VARIABLE.fullmatch(value)):
+    variable = _VARIABLE.fullmatch(value) if isinstance(value, str) else None
+    if variable:
         value = os.environ.get(variable[1])
         if value is None:
             raise BadValueError(f"{key} uses {variable[0]}, which is not set. Set it, or write the value out.")
@@ -42,7 +43,9 @@ def _convert(value: object, kind: Any, key: str) -> object:
         if not isinstance(value, list):
             raise BadValueError(f"{key} must be a list.")
         items = tuple(_convert(item, get_args(kind)[0], f"{key}[{n}]") for n, item in enumerate(value))
-        return _patterns(items, key) if key.endswith("paths") else items
+        if key.endswith("paths"):
+            return _patterns(items, key)
+        return items
     return _scalar(value, kind, key)
 
 

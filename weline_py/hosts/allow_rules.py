@@ -50,7 +50,8 @@ class AllowRecord:
         if kept or not self.new_key:
             return edited(path, now, {_ALLOW: kept})
         is_alone = len(get(parse(path, now), _PERMISSIONS)) == 1
-        return edited(path, now, {tuple(self.new_key) if is_alone else _ALLOW: None})
+        removed = tuple(self.new_key) if is_alone else _ALLOW
+        return edited(path, now, {removed: None})
 
 
 def rules_for(launch: Launch, allowance: Allowance) -> list[str]:

@@ -47,11 +47,10 @@ def examine(repository: str, config: Path | None = None, data_dir: Path | None =
         "index": partial(_project, settings, repository),
         "language servers": partial(check_servers, settings, repository),
         "learning": partial(check_learning, settings),
-        **{host.title: partial(check_host, settings, host) for host in HOSTS.values() if is_present(host)},
-        **{
-            f"{host.title}'s hooks": partial(check_hooks, settings, host) for host in HOSTS.values() if is_present(host)
-        },
     }
+    present = list(filter(is_present, HOSTS.values()))
+    checks |= {host.title: partial(check_host, settings, host) for host in present}
+    checks |= {f"{host.title}'s hooks": partial(check_hooks, settings, host) for host in present}
     for subject, check in checks.items():
         try:
             findings += check()
@@ -59,7 +58,7 @@ def examine(repository: str, config: Path | None = None, data_dir: Path | None =
             findings.append(Finding(subject, "problem", error.message, _SEE_ABOVE))
         except (OSError, sqlite3.Error) as error:
             findings.append(Finding(subject, "problem", str(error), "Check that path's permissions and free space."))
-    if not any(map(is_present, HOSTS.values())):
+    if not present:
         findings.append(Finding("hosts", "note", "None was found.", f"Run `learningctl install {'|'.join(HOSTS)}`."))
     is_well = all(finding.level != "problem" for finding in findings)
     fields = {"ok": is_well, "findings": list(map(asdict, findings))}
@@ -81,11 +80,10 @@ def _config(settings: Settings) -> Iterator[Finding]:
 def _git() -> Iterator[Finding]:
     version = git_version()
     spelled = ".".join(map(str, version))
-    yield (
-        Finding("git", "ok", spelled)
-        if version >= _OLDEST_GIT
-        else Finding("git", "problem", f"{spelled} is too old.", "Install git 2.31 or later.")
-    )
+    if version >= _OLDEST_GIT:
+        yield Finding("git", "ok", spelled)
+    else:
+        yield Finding("git", "problem", f"{spelled} is too old.", "Install git 2.31 or later.")
 
 
 def _sqlite() -> Iterator[Finding]:
@@ -141,8 +139,11 @@ def _project(settings: Settings, repository: str) -> Iterator[Finding]:
         return
     with closing(project.index):
         yield _index(project)
-        for edit in (unsettled := project.editor.unsettled()):
-            action = f"edits resolve {edit.edit_id}" if edit.state == "recovery_required" else "edits"
+        unsettled = project.editor.unsettled()
+        for edit in unsettled:
+            action = "edits"
+            if edit.state == "recovery_required":
+                action += f" resolve {edit.edit_id}"
             yield Finding("edits", "problem", edit.headline(), f"Run `learningctl {action}`.")
         if not unsettled:
             yield Finding("edits", "ok", "None is unresolved.")
@@ -152,7 +153,8 @@ def _index(project: OpenProject) -> Finding:
     index = project.index
     fix = "Run `learningctl index`, or let the first bundle do it."
     try:
-        if not index.database.path.exists() or not (files := index.summary().files):
+        files = index.summary().files if index.database.path.exists() else 0
+        if not files:
             return Finding("index", "note", f"{project.workspace.root} is not indexed yet.", fix)
         if index.database.value("PRAGMA quick_check(1)") == "ok":
             return Finding("index", "ok", f"{files} files of {project.workspace.root}.")

@@ -68,7 +68,8 @@ def edited(path: Path, text: str | None, values: Mapping[Key, object]) -> str:
     wanted = _plain(path, text)
     earlier = (text or "").removeprefix(_BOM)
     if path.suffix != ".toml":
-        values = {key: _emptied(earlier, plain, key) if value is None else value for key, value in values.items()}
+        removals = {key: _emptied(earlier, plain, key) for key, value in values.items() if value is None}
+        values = {**values, **removals}
     try:
         _set_all(wanted, values)
     except WelineError as error:
@@ -82,7 +83,9 @@ def edited(path: Path, text: str | None, values: Mapping[Key, object]) -> str:
     for result in candidates:
         with suppress(ValueError, WelineError):
             if _filled(_plain(path, result)) == _filled(wanted):
-                return _BOM + result if text and text.startswith(_BOM) else result
+                if text and text.startswith(_BOM):
+                    return _BOM + result
+                return result
     raise WelineError(
         ErrorCode.HOST_CONFIG_INVALID, f"{path} has a layout that cannot be changed safely. See docs/hosts.md."
     )
@@ -113,7 +116,9 @@ def _toml_candidates(earlier: str, plain: Table, values: Mapping[Key, object]) -
 
 
 def _plain(path: Path, text: str | None) -> Table:
-    return tomllib.loads((text or "").removeprefix(_BOM)) if path.suffix == ".toml" else parse(path, text)
+    if path.suffix == ".toml":
+        return tomllib.loads((text or "").removeprefix(_BOM))
+    return parse(path, text)
 
 
 def _filled(document: Table) -> Table:
@@ -143,7 +148,9 @@ def command_line(entry: object) -> list[Any]:
     if isinstance(command, list):
         return command
     arguments = entry.get("args")
-    return [command, *arguments] if isinstance(arguments, list) else [command]
+    if isinstance(arguments, list):
+        return [command, *arguments]
+    return [command]
 
 
 def get(document: Table, key: Key) -> Any:

@@ -12,6 +12,7 @@ class Finding:
     fix: str = ""
 
     def text(self) -> str:
-        return f"{self.level.upper():8}{self.subject}: {self.message}" + (
-            f"\n{'':8}Fix: {self.fix}" if self.fix else ""
-        )
+        line = f"{self.level.upper():8}{self.subject}: {self.message}"
+        if self.fix:
+            line += f"\n{'':8}Fix: {self.fix}"
+        return line

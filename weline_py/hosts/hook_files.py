@@ -42,7 +42,10 @@ def hook_change(
 ) -> HookChange:
     """Without groups, it takes Weline's hooks out."""
     record = parse(record_path, read_text(record_path))
-    without = record.get("before") if record and record.get("after") == now else with_hooks(path, now, form, {})
+    if record and record.get("after") == now:
+        without = record.get("before")
+    else:
+        without = with_hooks(path, now, form, {})
     if not groups:
         return HookChange(path, now, without, record_path, None)
     wanted = with_hooks(path, now, form, groups)
@@ -55,7 +58,8 @@ def hooks_record(before: str | None, after: str | None) -> str:
 
 def own_commands(path: Path, form: HookFormat) -> list[str]:
     events = _events(path, read_text(path), form)
-    return [hook["command"] for entries in events.values() for entry in entries for hook in _own_in(entry)]
+    entries = (entry for listed in events.values() for entry in listed)
+    return [hook["command"] for entry in entries for hook in _own_in(entry)]
 
 
 def _entry(host: Host, launch: Launch, event: str) -> dict[str, Any]:

@@ -41,13 +41,14 @@ class Launch:
 
     @property
     def places(self) -> list[str]:
-        return [word for pair in pairwise(self.args) if pair[0] in _PLACES for word in pair]
+        pairs = (pair for pair in pairwise(self.args) if pair[0] in _PLACES)
+        return [word for pair in pairs for word in pair]
 
     def keeping_places_of(self, registered: object) -> "Launch":
         """An earlier `--config` may hold limits that the user relies on."""
-        words = (
-            [part for word in registered for part in str(word).split("=", 1)] if isinstance(registered, list) else []
-        )
+        if not isinstance(registered, list):
+            return self
+        words = [part for word in registered for part in str(word).split("=", 1)]
         pairs = (pair for pair in pairwise(words) if pair[0] in _PLACES and pair[0] not in self.args)
         return replace(self, args=(*self.args, *(word for pair in pairs for word in pair)))
 

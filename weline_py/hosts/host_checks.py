@@ -27,7 +27,10 @@ def check_host(settings: Settings, host: Host) -> Iterator[Finding]:
     document = parse(path, read_text(path), [(host.servers_key, name)])
     yield from unreadable_files(host)
     entry = get(document, (host.servers_key, name))
-    if host is codex.CODEX and entry is None and (entry := _plugin_entry(settings, name)):
+    may_be_plugin = host is codex.CODEX and entry is None
+    if may_be_plugin:
+        entry = _plugin_entry(settings, name)
+    if may_be_plugin and entry:
         fix = "Run `learningctl install codex --plugin`, and the command that it prints."
         if not get(document, ("plugins", f"{codex_plugin.PLUGIN}@{codex_plugin.MARKETPLACE}", "enabled")):
             activation = codex_plugin.activation(codex_plugin.plugin_folder(settings.data_dir))

@@ -86,7 +86,8 @@ def uninstall(data_dir: Path, name: str, *, dry_run: bool) -> Answer:
     hosts = [host_named(name)] if name else list(recorded)
     outcomes = _carry_out(data_dir, hosts, partial(uninstalled, data_dir), dry_run)
     no_record = f"{data_dir} has no record of an install. If one was made with --data-dir, give that again."
-    return _answer(outcomes, dry_run, [f"Your data stays in {data_dir}." if hosts else no_record])
+    closing = f"Your data stays in {data_dir}." if hosts else no_record
+    return _answer(outcomes, dry_run, [closing])
 
 
 def _may_be_installed(data_dir: Path, host: Host) -> bool:
@@ -125,8 +126,11 @@ def _carry_out_one(data_dir: Path, setup: Setup, dry_run: bool) -> _Outcome:
     changed = [str(file) for file, old, new in files if old != new]
     fields: dict[str, Any] = {"host": setup.host.name, "path": str(path), "changed": changed, "backup": None}
     fields["remarks"] = setup.remarks
-    verb = "would change" if dry_run else "changed"
-    lines = [f"{setup.host.title}: {verb if changed else 'nothing to change in'} {', '.join(changed) or path}."]
+    if changed:
+        verb = "would change" if dry_run else "changed"
+        lines = [f"{setup.host.title}: {verb} {', '.join(changed)}."]
+    else:
+        lines = [f"{setup.host.title}: nothing to change in {path}."]
     if dry_run:
         fields["diff"] = "".join(_diff(*file) for file in files)
         if fields["diff"]:
@@ -153,10 +157,11 @@ def _diff(path: Path, old: str | None, new: str | None) -> str:
     """Without context, and without JSON's changes of layout: the user's other lines may hold keys."""
 
     def lines_of(text: str | None) -> list[str]:
-        laid_out = (
-            json.dumps(parse(path, text), indent=2, separators=("", ": ")) if text and path.suffix != ".toml" else text
-        )
-        return (laid_out or "").splitlines()
+        if not text:
+            return []
+        if path.suffix != ".toml":
+            text = json.dumps(parse(path, text), indent=2, separators=("", ": "))
+        return text.splitlines()
 
     lines = difflib.unified_diff(lines_of(old), lines_of(new), str(path), str(path), n=0, lineterm="")
     return "".join(f"{line}\n" for line in lines)

@@ -159,7 +159,8 @@ def _repeats(node: Node, place: Place) -> Iterator[tuple[Place, Node]]:
 def _style_of(text: str) -> _Style:
     newline = b"\r\n" if "\r\n" in text else b"\n"
     indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
-    return _Style(newline, indented[1].encode() if indented else b"  ")
+    indent = indented[1].encode() if indented else b"  "
+    return _Style(newline, indent)
 
 
 def _steps(old: Any, new: Any, place: Place) -> Iterator[_Step]:
@@ -277,8 +278,10 @@ def _removed(data: bytes, container: Node, item: Node) -> bytes:
     after = data[item.end_byte :]
     if comma := _comma_after(container, item):
         after = data[item.end_byte : comma.start_byte] + data[comma.end_byte :]
-    elif len(items) > 1 and (comma := _comma_after(container, items[-2])):
-        before = data[: comma.start_byte] + data[comma.end_byte : item.start_byte]
+    elif len(items) > 1:
+        comma = _comma_after(container, items[-2])
+        if comma:
+            before = data[: comma.start_byte] + data[comma.end_byte : item.start_byte]
     if _REST_OF_LINE.match(after):
         return before.rstrip() + after
     if item == items[0] or _own_indent(data, item) is not None:

@@ -44,7 +44,9 @@ def with_offers(answer: Answer, settings: Settings, workspace: Workspace | None)
 
 
 def workspace_for_offers(repository: str) -> Workspace | None:
-    return open_workspace(repository) if repository else _workspace_if_any("")
+    if repository:
+        return open_workspace(repository)
+    return _workspace_if_any("")
 
 
 def list_servers(settings: Settings, repository: str) -> Answer:
@@ -95,7 +97,10 @@ def _change_config(settings: Settings, removed: Sequence[int], added: Sequence[E
             text = file.read_bytes().decode("utf-8-sig") if file.exists() else ""
             changed = with_list_changed(text, _KEY, removed, added, is_json=file.suffix == ".json")
             if changed is None:
-                work = f"Add this under {_KEY}:\n{as_yaml(added)}" if added else f"Remove the entry under {_KEY}."
+                if added:
+                    work = f"Add this under {_KEY}:\n{as_yaml(added)}"
+                else:
+                    work = f"Remove the entry under {_KEY}."
                 raise WelineError(ErrorCode.CONFIG_INVALID, f"Weline cannot change {file} in its layout. {work}")
             replace_file(file, changed)
     except (OSError, UnicodeError) as error:
@@ -125,7 +130,9 @@ def _offers(settings: Settings, workspace: Workspace) -> Iterator[Finding]:
     for setting in configured_for(workspace, settings):
         unserved -= described(setting).language_ids.keys()
     for known in known_servers().values():
-        if unserved & known.language_ids.keys() and (program := find_program(known, workspace.root)):
+        if unserved.isdisjoint(known.language_ids):
+            continue
+        if program := find_program(known, workspace.root):
             yield _offer(known, program, workspace)
 
 
@@ -136,7 +143,9 @@ def _offer(known: KnownServer, program: Path, workspace: Workspace) -> Finding:
 
 def _is_installed(setting: LanguageServer, workspace: Workspace) -> bool:
     program = os.path.expanduser(setting.command[0])
-    return shutil.which(workspace.root / program if "/" in program else program) is not None
+    if "/" in program:
+        return shutil.which(workspace.root / program) is not None
+    return shutil.which(program) is not None
 
 
 def _workspace_if_any(repository: str) -> Workspace | None:

@@ -45,14 +45,20 @@ def probe(entry: dict[str, Any]) -> Probe:
                     tools = tuple(tool.name for tool in (await session.list_tools()).tools)
                     result = await session.call_tool("health", {})
             text = "".join(getattr(part, "text", "") for part in result.content).partition("\n")[0]
-            return Probe(tools, text, text if result.is_error else "")
+            failure = text if result.is_error else ""
+            return Probe(tools, text, failure)
 
         try:
             return anyio.run(ask)
         except Exception as error:
             errors.seek(0)
             said = errors.read().strip().rpartition("\n")[2]
-            cause = f"no answer in {_SECONDS} s" if isinstance(error, TimeoutError) else "it ended without an answer"
-            return Probe(
-                failure=said or (str(error) if isinstance(error, FileNotFoundError | PermissionError) else cause)
-            )
+            return Probe(failure=said or _cause_of(error))
+
+
+def _cause_of(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError | PermissionError):
+        return str(error)
+    if isinstance(error, TimeoutError):
+        return f"no answer in {_SECONDS} s"
+    return "it ended without an answer"

@@ -32,9 +32,8 @@ class Registration:
         kept = {key: earlier for key, earlier, ours in self.changed if get(document, key) == ours}
         originals = {key: kept.get(key, get(document, key)) for key in settings}
         changed = [(key, originals[key], value) for key, value in settings.items() if originals[key] != value]
-        needed = dict.fromkeys(
-            key[:n] for key, value in settings.items() for n in range(1, len(key)) if value is not None
-        )
+        written = (key for key, value in settings.items() if value is not None)
+        needed = dict.fromkeys(key[:length] for key in written for length in range(1, len(key)))
         new_tables = [key for key in needed if key in self.new_tables or get(document, key) is None]
         stale = {key: earlier for key, earlier in kept.items() if key not in settings}
         values = _without_emptied(document, stale, [key for key in self.new_tables if key not in needed])

@@ -23,8 +23,10 @@ def carry_out(settings: Settings, action: str, system: str | None, max_jobs: int
     seconds = max(round(settings.scheduler.launchd_interval.total_seconds()), 1)
     if sys.platform == "win32":
         raise no_timer_on_windows(command, seconds)
-    system = system or ("launchd" if sys.platform == "darwin" else "systemd")
-    timer = (timers.launchd if system == "launchd" else timers.systemd)(command, environment, seconds)
+    if not system:
+        system = "launchd" if sys.platform == "darwin" else "systemd"
+    make_timer = timers.launchd if system == "launchd" else timers.systemd
+    timer = make_timer(command, environment, seconds)
     fields = {"system": system, "files": {str(path): text for path, text in timer.files.items()}}
     if action == "print":
         return Answer("\n".join(f"# {path}\n{text}" for path, text in timer.files.items()), lambda: fields)
@@ -35,19 +37,19 @@ def carry_out(settings: Settings, action: str, system: str | None, max_jobs: int
             path.unlink(missing_ok=True)
     if action == "install":
         _install(timer)
-    elif action in ("kickstart", "run-now") and (failure := _failure_of(timer.run_now)):
-        raise WelineError(
-            ErrorCode.SCHEDULER_FAILED, f"{failure} Run `learningctl scheduler install`, or `learningd drain`."
-        )
+    elif action in ("kickstart", "run-now"):
+        failure = _failure_of(timer.run_now)
+        if failure:
+            advice = "Run `learningctl scheduler install`, or `learningd drain`."
+            raise WelineError(ErrorCode.SCHEDULER_FAILED, f"{failure} {advice}")
     is_installed = all(path.exists() for path in timer.files)
     is_active = is_installed and not _failure_of(timer.status)
-    state = (
-        "is not installed"
-        if not is_installed
-        else f"runs every {seconds} s"
-        if is_active
-        else "is installed, but not active"
-    )
+    if is_active:
+        state = f"runs every {seconds} s"
+    elif is_installed:
+        state = "is installed, but not active"
+    else:
+        state = "is not installed"
     return Answer(f"The {system} timer {state}.", lambda: fields | {"installed": is_installed, "active": is_active})
 
 
@@ -80,4 +82,6 @@ def _failure_of(words: list[str]) -> str:
         done = subprocess.run(words, capture_output=True, text=True, errors="replace", timeout=30, check=False)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"`{shlex.join(words)}` did not run: {error}."
-    return f"`{shlex.join(words)}` failed: {done.stderr.strip().rstrip('.')}." if done.returncode else ""
+    if done.returncode:
+        return f"`{shlex.join(words)}` failed: {done.stderr.strip().rstrip('.')}."
+    return ""

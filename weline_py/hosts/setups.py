@@ -41,8 +41,11 @@ def uninstalled(data_dir: Path, host: Host) -> Setup:
     path = host.config_file()
     record = Registration.load(record_file(data_dir, host))
     now = _config_text(data_dir, host)
-    key = (host.servers_key, record.server_name if record else SERVER_NAME)
-    wanted = record.taken_back(path, now) if record else now
+    key = (host.servers_key, SERVER_NAME)
+    wanted = now
+    if record:
+        key = (host.servers_key, record.server_name)
+        wanted = record.taken_back(path, now)
     remarks = []
     if get(parse(path, wanted), key) and record:
         remarks.append("Its entry for Weline was there before, or has a command of yours. That stays.")
@@ -50,7 +53,9 @@ def uninstalled(data_dir: Path, host: Host) -> Setup:
         remarks.append(f"Its entry for Weline stays: {data_dir} has no record of it. Was it installed with --data-dir?")
     elif record:
         ours = {written: value for written, _, value in record.changed}
-        if added := [".".join(k[2:]) for k, value in _leaves(get(parse(path, now), key), key) if ours.get(k) != value]:
+        entry = get(parse(path, now), key)
+        added = [".".join(setting[2:]) for setting, value in _leaves(entry, key) if ours.get(setting) != value]
+        if added:
             remarks.append(
                 f"Your own settings in Weline's entry go with it, and are in the backup: {', '.join(added)}."
             )
@@ -77,8 +82,12 @@ def installed(
     record = record or Registration(launch.name, plugin, start, start, [], [])
     document = parse(path, start)
     ours = {written: value for written, _, value in record.changed}
-    wishes = codex.WAIT_FOR_SERVERS | {key: None} if plugin else _entry_settings(host, launch, document)
-    theirs = {k: found for k in wishes if (found := get(document, k)) not in (None, wishes[k], ours.get(k))}
+    if plugin:
+        wishes = codex.WAIT_FOR_SERVERS | {key: None}
+    else:
+        wishes = _entry_settings(host, launch, document)
+    present = {k: get(document, k) for k in wishes}
+    theirs = {k: found for k, found in present.items() if found not in (None, wishes[k], ours.get(k))}
     settings = {k: value for k, value in wishes.items() if k not in theirs or not host.is_preference(k, theirs[k])}
     record, wanted = record.updated(path, start, settings)
     groups = hook_groups(host, launch) if hooks and host.hooks_file else {}
@@ -145,8 +154,10 @@ def _with_others(
         return setup
     path, wishes = setup.host.other_settings()
     record_path = record_file(data_dir, setup.host).with_suffix(".settings.json")
+    if launch is None:
+        wishes = {}
     try:
-        change = _settings_change(path, record_path, wishes if launch else {})
+        change = _settings_change(path, record_path, wishes)
     except (WelineError, OSError) as error:
         cause = error.message if isinstance(error, WelineError) else error
         return replace(setup, remarks=[*setup.remarks, f"WARNING: {path.name} is left as it is. {cause}"])
@@ -157,7 +168,8 @@ def _settings_change(path: Path, record_path: Path, wishes: dict[Key, Any]) -> H
     now = read_text(path)
     record = Registration.load(record_path)
     if not wishes:
-        return HookChange(path, now, record.taken_back(path, now) if record else now, record_path, None)
+        restored = record.taken_back(path, now) if record else now
+        return HookChange(path, now, restored, record_path, None)
     record = record or Registration("", False, now, now, [], [])
     ours = {written: value for written, _, value in record.changed}
     document = parse(path, now)
@@ -174,18 +186,25 @@ def _with_hooks_and_rules(
     now = read_text(path)
     record_path = rules_record(data_dir)
     record = AllowRecord.load(record_path)
-    present = record.still_in(path, now) if record else []
-    without_rules = record.taken_back(path, now) if record else now
+    present = []
+    without_rules = now
+    if record:
+        present = record.still_in(path, now)
+        without_rules = record.taken_back(path, now)
     hooks = hook_change(path, without_rules, _hooks_record(data_dir, CLAUDE), CLAUDE.hook_format, groups)
-    rules = allow_rules.renamed(present, launch) if launch else present
-    if allow:
-        rules = allow_rules.rules_for(launch, allow) if launch else []
+    if launch is None:
+        rules = [] if allow else present
+    elif allow:
+        rules = allow_rules.rules_for(launch, allow)
+    else:
+        rules = allow_rules.renamed(present, launch)
     new = allow_rules.with_rules(path, hooks.wanted, rules)
     wanted = new.after if new else hooks.wanted
     if new and new.added == present and hooks.wanted == without_rules:
         wanted = now  # Else they would move behind the rules that the user has added since.
     remarks = [allow_rules.remark_on(path, wanted, launch)] if launch else []
-    change = HookChange(path, now, wanted, record_path, new.text() if new else None)
+    new_record = new.text() if new else None
+    change = HookChange(path, now, wanted, record_path, new_record)
     return replace(setup, others=(replace(hooks, now=now, wanted=now), change), remarks=setup.remarks + remarks)
 
 

@@ -14,7 +14,10 @@ def unreadable_files(host: Host) -> Iterator[Finding]:
     if host.hooks_file and host.hooks_file() not in paths:
         paths.append(host.hooks_file())
     for path in paths:
-        if path.suffix == ".toml" or not (extras := _extras(host, path)):
+        if path.suffix == ".toml":
+            continue
+        extras = _extras(host, path)
+        if not extras:
             continue
         found = f"{path} has {' and '.join(extras)}."
         if host.json_syntax == "unknown":
@@ -30,8 +33,9 @@ def _extras(host: Host, path: Path) -> list[str]:
         return []
     text = (read_text(path) or "").removeprefix("\ufeff")
     extras = []
-    if host.json_syntax != "comments" and (lines := jsonc.comment_lines(text)):
-        extras.append(f"a comment at line {lines[0]}")
+    comments = jsonc.comment_lines(text)
+    if comments and host.json_syntax != "comments":
+        extras.append(f"a comment at line {comments[0]}")
     if lines := jsonc.trailing_comma_lines(text):
         extras.append(f"a trailing comma at line {lines[0]}")
     return extras

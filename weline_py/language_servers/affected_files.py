@@ -41,7 +41,8 @@ def _changed_names(subject: CheckedFile, index: Index) -> set[str]:
     old = _symbols(subject.before, index)
     new = _symbols(subject.after, index)
     is_moved = subject.before and subject.after and subject.before.path != subject.after.path
-    return {name for name, _ in (old if is_moved else old ^ new)}
+    changed = old if is_moved else old ^ new
+    return {name for name, _ in changed}
 
 
 def _symbols(document: ServerDocument | None, index: Index) -> set[tuple[str, bytes]]:

@@ -58,10 +58,11 @@ class UseConfirmer:
         answers = self._session.places("definition", list(doubtful), self._deadline)
         self._definitions = dict(zip(doubtful, answers, strict=True))
         self._follow_definitions()
+        namesakes = self._separate_namesakes() if knows_family else set()
         return ServerVerdicts(
             {doubtful[place] for place in doubtful if place in self._ours},
             {doubtful[place] for place in doubtful if place in self._theirs},
-            self._separate_namesakes() if knows_family else set(),
+            namesakes,
             {doubtful[place] for place in doubtful if place in self._places.unrelated},
         )
 

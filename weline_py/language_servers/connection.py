@@ -32,7 +32,8 @@ class _Protocol(JsonRPCProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Servers leave out empty `params` and `result`, which pygls' untyped messages require."""
         if "jsonrpc" in data and "error" not in data:
-            data.setdefault("params" if "method" in data else "result", None)
+            required = "params" if "method" in data else "result"
+            data.setdefault(required, None)
         return super().structure_message(data)  # type: ignore[no-untyped-call,unused-ignore]
 
 

@@ -44,4 +44,6 @@ class ServerDocument:
         return self.data.count(b"\n", 0, self._line_start(line)) + 1
 
     def _line_start(self, line: int) -> int:
-        return self._line_starts[line] if line < len(self._line_starts) else len(self.data)
+        if line < len(self._line_starts):
+            return self._line_starts[line]
+        return len(self.data)

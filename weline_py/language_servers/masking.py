@@ -40,7 +40,9 @@ class Masker:
         # The type of a constant is its value.
         text = re.sub(self._server.known.string_pattern, self._if_sent, text)
         text = redact(_LONG_NUMBER.sub(self._if_sent, text))
-        return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
+        if len(text) > _SHOWN_CHARACTERS:
+            return f"{text[:_SHOWN_CHARACTERS]}…"
+        return text
 
     @cached_property
     def _has_hidden_code(self) -> bool:
@@ -54,4 +56,5 @@ class Masker:
 
     def _if_sent(self, match: re.Match[str]) -> str:
         value = match[0].strip("\"'")
-        return match[0] if any(value in document.text for document in self._documents) else MASK
+        was_sent = any(value in document.text for document in self._documents)
+        return match[0] if was_sent else MASK

@@ -114,7 +114,10 @@ class ServerSession:
 
     def errors(self, path: str, deadline: Deadline) -> list[Diagnostic] | None:
         """Of an open document. None if the server will not say."""
-        items = self._pull(path, deadline) if self._can_pull else self._await_published(path, deadline)
+        if self._can_pull:
+            items = self._pull(path, deadline)
+        else:
+            items = self._await_published(path, deadline)
         if items is None:
             return None
         return [
@@ -140,7 +143,9 @@ class ServerSession:
             return False
 
         self.connection.wait(has_come, deadline)
-        return self._pull(path, deadline) if self._can_pull else self._published[path]
+        if self._can_pull:
+            return self._pull(path, deadline)
+        return self._published[path]
 
     def _finish_starting(self, deadline: Deadline) -> None:
         if not self._is_greeted:
@@ -209,8 +214,11 @@ class ServerSession:
             self._published[path] = params["diagnostics"]
 
     def _places_in(self, answer: Any) -> set[ServerPosition]:
+        if not answer:
+            return set()
+        items = answer if isinstance(answer, list) else [answer]
         places = set()
-        for item in answer if isinstance(answer, list) else filter(None, [answer]):
+        for item in items:
             if isinstance(item, dict) and "targetUri" in item:
                 link = _checked(item, types.LocationLink)
                 location = types.Location(link.target_uri, link.target_selection_range)

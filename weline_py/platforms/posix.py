@@ -213,7 +213,9 @@ class Posix:
         """A name with a slash starts from `folder`. Any other is looked for on PATH."""
         import shutil
 
-        return shutil.which(os.path.join(folder or "", name) if "/" in name else name)
+        if "/" in name:
+            name = os.path.join(folder or "", name)
+        return shutil.which(name)
 
     def command_line(self, command: Sequence[str], folder: str | Path | None = None) -> Sequence[str] | str:
         """What `Popen` needs to run these words in `folder`."""

@@ -291,7 +291,8 @@ def _status(path: str | Path, *, follows_links: bool) -> os.stat_result:
     """With the time of the last change as its ctime, where Python gives the time of creation."""
     from weline_py.platforms import windows_api as api
 
-    basic, more = api.information(str(path), 0 if follows_links else api.OPEN_LINK_ITSELF)
+    flags = 0 if follows_links else api.OPEN_LINK_ITSELF
+    basic, more = api.information(str(path), flags)
     kind = stat.S_IFDIR if basic.attributes & stat.FILE_ATTRIBUTE_DIRECTORY else stat.S_IFREG
     is_special = basic.attributes & stat.FILE_ATTRIBUTE_REPARSE_POINT and not follows_links
     if is_special and os.lstat(path).st_reparse_tag & _STANDS_FOR_ANOTHER_NAME:

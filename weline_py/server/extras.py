@@ -32,7 +32,8 @@ class Extras:
         )
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if params.name not in _PROMPTS or not (task := (params.arguments or {}).get("task", "").strip()):
+        task = (params.arguments or {}).get("task", "").strip()
+        if params.name not in _PROMPTS or not task:
             raise MCPError(types.INVALID_PARAMS, f"Give a task, and one of the prompts: {', '.join(_PROMPTS)}.")
         advice = INSTRUCTIONS
         if params.name == "recommend_skill":

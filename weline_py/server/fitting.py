@@ -74,7 +74,9 @@ def _headings(lines: list[str]) -> dict[int, re.Match[str]]:
     headings = {}
     region_end = 0
     for index, line in enumerate(lines):
-        if index >= region_end and (heading := _HEADING.match(line)):
+        if index < region_end:
+            continue
+        if heading := _HEADING.match(line):
             headings[index] = heading
             region_end = index + 1 + _line_count(heading)
     return headings

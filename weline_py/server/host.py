@@ -38,9 +38,13 @@ class Host:
         if self._is_old_codex and not settings.allow_unknown_sandbox:
             refusal = WelineError(ErrorCode.EDITING_DISABLED, _OLD_CODEX)
         scope_is_inferred = not self.workspaces and (self._is_codex or self.offers_roots)
+        if scope_is_inferred:
+            workspaces = self._inferred_scope(start_folder)
+        else:
+            workspaces = self._stated_scope(start_folder)
         return Caller(
             start_folder=start_folder,
-            workspaces=self._inferred_scope(start_folder) if scope_is_inferred else self._stated_scope(start_folder),
+            workspaces=workspaces,
             scope_is_inferred=scope_is_inferred,
             extra_roots=tuple(Path(real_path(root)) for root in settings.extra_writable_roots),
             read_only=self.sandbox_mode == "read-only" or refusal is not None,

@@ -51,10 +51,13 @@ class Service:
         self._write_ended = threading.Condition()
         self._closing = False
         extras = Extras(self._ask)
+        instructions = INSTRUCTIONS
+        if settings.server.response_prefix:
+            instructions += f"\n{PREFIX_REQUEST}"
         self.server: Server[Any] = Server(
             SERVER_NAME,
             version=VERSION,
-            instructions=f"{INSTRUCTIONS}\n{PREFIX_REQUEST}" if settings.server.response_prefix else INSTRUCTIONS,
+            instructions=instructions,
             on_list_tools=self._list,
             on_call_tool=asking_for_roots(self._call),
             on_list_prompts=extras.list_prompts,
@@ -74,7 +77,8 @@ class Service:
         self._toolbox.stop_servers()
 
     async def _list(self, context: Context, _params: object) -> types.ListToolsResult:
-        meta = _FOR_CLAUDE_CODE if client_name(context).casefold().startswith("claude") else None
+        is_claude = client_name(context).casefold().startswith("claude")
+        meta = _FOR_CLAUDE_CODE if is_claude else None
         return types.ListToolsResult(
             tools=[
                 types.Tool(

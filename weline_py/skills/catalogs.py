@@ -35,7 +35,11 @@ def catalogs_of(learning: Learning, name: str = "") -> list[SkillCatalog]:
         raise WelineError(
             ErrorCode.NOT_FOUND, f"There is no catalog {name[:80]!r}. `learningctl skills catalog list` names them."
         )
-    return [SkillCatalog(one, url, str(_copy_of(learning, one)) if url else folder) for one, url, folder in rows]
+    catalogs = []
+    for one, url, folder in rows:
+        place = str(_copy_of(learning, one)) if url else folder
+        catalogs.append(SkillCatalog(one, url, place))
+    return catalogs
 
 
 def add(learning: Learning, location: str, name: str) -> SkillCatalog:
@@ -45,13 +49,15 @@ def add(learning: Learning, location: str, name: str) -> SkillCatalog:
         raise WelineError(
             ErrorCode.NOT_FOUND, f"{redact(location)} is neither a folder nor a git URL. Give one of those."
         )
-    name = name or re.sub(
-        r"[^\w.-]+", "-", re.split("[/:]", location.rstrip("/") if is_url else folder)[-1].removesuffix(".git")
-    ).strip(".-")
+    if not name:
+        place = location.rstrip("/") if is_url else folder
+        last_part = re.split("[/:]", place)[-1].removesuffix(".git")
+        name = re.sub(r"[^\w.-]+", "-", last_part).strip(".-")
     if not _NAME.fullmatch(name) or name in (*INSTALLED, *(catalog.name for catalog in catalogs_of(learning))):
         raise WelineError(ErrorCode.CONFLICT, f"{name!r} is taken, or is not a plain word. Choose another with --name.")
     if is_url:
-        remove_tree(copy := _copy_of(learning, name))
+        copy = _copy_of(learning, name)
+        remove_tree(copy)
         copy_newest(location, private_folder(copy.parent) / name)
         learning.skills.add_catalog(name, redact(location), "")
     else:

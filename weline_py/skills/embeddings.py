@@ -66,7 +66,9 @@ def load(folder: Path) -> EmbeddingModel:
     try:
         return EmbeddingModel(folder)
     except Exception as error:  # Both libraries raise kinds of their own.
-        advice = _NO_EXTRA if isinstance(error, ImportError) else "Run `learningctl skills model` again"
+        advice = "Run `learningctl skills model` again"
+        if isinstance(error, ImportError):
+            advice = _NO_EXTRA
         raise WelineError(
             ErrorCode.MODEL_FAILED, f"The skill model does not load: {error}. {advice}, or delete {folder}."
         ) from error
@@ -91,7 +93,9 @@ def install(data_dir: Path, source: str) -> Path:
                     raise ValueError(f"{name} is not the file that Weline was measured with")
                 shutil.copyfile(file, private_folder(Path(scratch, "model", name).parent) / Path(name).name)
         except Exception as error:
-            advice = _NO_EXTRA if isinstance(error, ImportError) else "Check your network, or give --folder"
+            advice = "Check your network, or give --folder"
+            if isinstance(error, ImportError):
+                advice = _NO_EXTRA
             raise WelineError(ErrorCode.MODEL_FAILED, f"Cannot get {REPOSITORY}: {error}. {advice}.") from error
         shutil.rmtree(folder, ignore_errors=True)
         Path(scratch, "model").rename(folder)

@@ -39,7 +39,8 @@ class Folder:
                 self._keep(path)
             else:
                 self._put(path, None)
-        self._put(self._owner.manifest_name, self._owner.manifest(entries) if entries else None)
+        manifest = self._owner.manifest(entries) if entries else None
+        self._put(self._owner.manifest_name, manifest)
         if self._shared:
             self._put(SHARED_MANIFEST, None)
         if self._written or entries:
@@ -78,7 +79,10 @@ class Folder:
     def _put_index(self, *, with_pointer: bool) -> None:
         before = self._read(index_page.INDEX) or b""
         page = index_page.without_old_list(before, self._shared.get("index_hash", ""))
-        page = index_page.with_pointer(page) if with_pointer else index_page.without_pointer(page)
+        if with_pointer:
+            page = index_page.with_pointer(page)
+        else:
+            page = index_page.without_pointer(page)
         if page != before:
             self._put(index_page.INDEX, page or None)
 

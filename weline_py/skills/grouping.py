@@ -94,8 +94,10 @@ def _trigger_of(lesson: Lesson) -> str:
 def _merged(groups: Sequence[LessonGroup]) -> list[LessonGroup]:
     by_key: dict[str, LessonGroup] = {}
     for group in groups:
-        first = by_key.get(group.key)
-        by_key[group.key] = replace(first, lesson_ids=first.lesson_ids + group.lesson_ids) if first else group
+        if first := by_key.get(group.key):
+            by_key[group.key] = replace(first, lesson_ids=first.lesson_ids + group.lesson_ids)
+        else:
+            by_key[group.key] = group
     return list(by_key.values())
 
 

@@ -36,7 +36,9 @@ def layout_of(root: Path, limits: LearningSkillSettings, hosts: Collection[str],
     if not any(_MODULE.fullmatch(one.relative_to(root).as_posix()) for one in root.glob("app/code/*/*/")):
         return layout
     layout[root / FRAMEWORK_FOLDER] = skills
-    copies = [(module, skill) for skill in skills for module in _modules_of(skill.lessons) if (root / module).is_dir()]
+    copies = []
+    for skill in skills:
+        copies += [(module, skill) for module in _modules_of(skill.lessons) if (root / module).is_dir()]
     for module, skill in copies[: limits.max_module_skill_projections]:
         own = [lesson for lesson in skill.lessons if module in _modules_of([lesson])]
         copy = replace(skill, lessons=own, module="_".join(module.split("/")[2:]))
@@ -65,7 +67,9 @@ def _host_folders(hosts: Collection[str]) -> list[str]:
 
 def _chosen_folder(root: Path, limits: LearningSkillSettings) -> Path:
     chosen = Path(os.path.expanduser(limits.output_directory))
-    return chosen.resolve() if chosen.is_absolute() else Path(os.path.normpath(root / chosen))
+    if chosen.is_absolute():
+        return chosen.resolve()
+    return Path(os.path.normpath(root / chosen))
 
 
 def _modules_of(lessons: Sequence[Lesson]) -> list[str]:

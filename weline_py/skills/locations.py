@@ -40,7 +40,9 @@ class SkillLocation:
                 queue += [(entry.path, depth + 1, current.is_link(entry.path)) for entry in _folders_in(folder)]
 
     def _limit(self) -> str:
-        return os.path.join(os.path.realpath(self.within), "") if self.within else ""
+        if not self.within:
+            return ""
+        return os.path.join(os.path.realpath(self.within), "")
 
 
 def project_locations(root: str, output_directory: str) -> list[SkillLocation]:
@@ -55,7 +57,9 @@ def project_locations(root: str, output_directory: str) -> list[SkillLocation]:
 
 def user_folder(host: str) -> str:
     chosen = os.environ.get("CLAUDE_CONFIG_DIR") if host == "claude" else None
-    return f"{chosen}/skills" if chosen else os.path.expanduser(f"~/{HOST_FOLDERS[host]}")
+    if chosen:
+        return f"{chosen}/skills"
+    return os.path.expanduser(f"~/{HOST_FOLDERS[host]}")
 
 
 def user_locations() -> list[SkillLocation]:

@@ -104,4 +104,5 @@ def _worth_of_place(term: str, skill: SkillTerms) -> float:
 @cache
 def _everyday() -> frozenset[str]:
     with open(EVERYDAY_FILE, encoding="utf-8") as file:
-        return frozenset(term for line in file if not line.startswith("#") for term in line.split())
+        lines = (line for line in file if not line.startswith("#"))
+        return frozenset(term for line in lines for term in line.split())

@@ -106,5 +106,6 @@ def _explained(one: Recommendation, task: str) -> Recommendation:
     """Terms are stems, so the reason gives the words that they came from."""
     spelled = {term: word for word in re.findall(r"\w+", in_english(task[:4000]).lower()) for term in keywords(word)}
     words = dict.fromkeys(spelled.get(term, term) for term in one.skill.matched or one.skill.mentioned)
-    reason = f"{'matches' if one.skill.matched else 'its text mentions'} {', '.join(list(words)[:6])}"
+    verb = "matches" if one.skill.matched else "its text mentions"
+    reason = f"{verb} {', '.join(list(words)[:6])}"
     return replace(one, reasons=(reason, *one.reasons))

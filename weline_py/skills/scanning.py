@@ -97,10 +97,8 @@ def _alarms(file: File) -> Iterator[Alarm]:
     else:
         # A continued line is one command. The mark keeps the count of lines.
         text = re.sub(r"(\\|\|)[ \t]*\r?\n(?!\||\r?\n|\Z)", r"\1\0", file.data.decode("utf-8", "replace"))
-        tables: list[tuple[Risk, dict[str, str]]] = [
-            ("high", _HIGH),
-            ("medium", _MEDIUM | (_MEDIUM_IN_SCRIPTS if is_script else {})),
-        ]
+        medium = _MEDIUM | _MEDIUM_IN_SCRIPTS if is_script else _MEDIUM
+        tables: list[tuple[Risk, dict[str, str]]] = [("high", _HIGH), ("medium", medium)]
         for risk, table in tables:
             for reason, pattern in table.items():
                 yield from _matches(text, pattern, Alarm(risk, file.path, 0, reason))

@@ -57,14 +57,19 @@ class Arguments(BaseModel):
         position = "".join(f"[{part}]" for part in inner)
         if problem["type"] == "extra_forbidden":
             near = difflib.get_close_matches(name, cls.model_fields, n=1)
-            advice = f"Did you mean {near[0]}?" if near else f"The arguments are: {', '.join(cls.model_fields)}."
+            if near:
+                advice = f"Did you mean {near[0]}?"
+            else:
+                advice = f"The arguments are: {', '.join(cls.model_fields)}."
             return name, f"{position} is not an argument of this tool. {advice}"
         if problem["type"] == "missing":
             return name, f"{position} is required."
         if problem["type"] == "value_error":
             return "", str(problem["ctx"]["error"])
         given = json.dumps(problem["input"], ensure_ascii=False, default=str)
-        return name, f"{position}: {problem['msg']}; it is {given if len(given) < 80 else given[:77] + '...'}."
+        if len(given) >= 80:
+            given = given[:77] + "..."
+        return name, f"{position}: {problem['msg']}; it is {given}."
 
 
 class InRepository(Arguments):
@@ -75,4 +80,6 @@ class InRepository(Arguments):
 def _lean(spec: dict[str, Any]) -> dict[str, Any]:
     spec = spec | next((option for option in spec.get("anyOf", ()) if option.get("type") != "null"), {})
     lean = {key: value for key, value in spec.items() if key not in (*_NOT_FOR_MODELS, "anyOf")}
-    return lean | ({"items": _lean(lean["items"])} if "items" in lean else {})
+    if "items" in lean:
+        lean["items"] = _lean(lean["items"])
+    return lean

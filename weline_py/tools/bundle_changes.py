@@ -58,7 +58,9 @@ def review_changes(
     text = "".join(f"{line}\n" for line in warnings) + review.text
     bundle = Bundle(status, tuple(warnings), tuple(review.head), regions=tuple(page.regions))
     reviewed = Reviewed(text, replace(bundle, continuation=page.continuation), _fields(review))
-    return _with_the_rest(project, request, reviewed, wait) if asks_for_more else reviewed
+    if asks_for_more:
+        return _with_the_rest(project, request, reviewed, wait)
+    return reviewed
 
 
 def _compared_for(project: OpenProject, request: BundleRequest, meant: Meant | None) -> Compared | None:
@@ -98,11 +100,12 @@ def _with_the_rest(project: OpenProject, request: BundleRequest, diff: Reviewed,
 
 def _fields(review: Review) -> dict[str, Any]:
     consequences = review.consequences
-    files = [
-        {"path": one.path, "action": one.action, "lines_added": one.added, "lines_removed": one.removed}
-        | ({"moved_from": one.moved_from} if one.moved_from else {})
-        for one in review.files
-    ]
+    files = []
+    for one in review.files:
+        file = {"path": one.path, "action": one.action, "lines_added": one.added, "lines_removed": one.removed}
+        if one.moved_from:
+            file["moved_from"] = one.moved_from
+        files.append(file)
     return {
         "changes": {
             "files": files,

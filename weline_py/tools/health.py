@@ -18,7 +18,8 @@ def health(toolbox: Toolbox, caller: Caller, arguments: InRepository) -> Answer:
     settings = toolbox.settings
     runtime = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     may_edit = settings.editing.enabled and not caller.read_only
-    lines = [f"Weline {VERSION} ({runtime}). Edits are {'on' if may_edit else 'off'}. Data: {settings.data_dir}"]
+    edits = "on" if may_edit else "off"
+    lines = [f"Weline {VERSION} ({runtime}). Edits are {edits}. Data: {settings.data_dir}"]
     intelligence: dict[str, Any] = {"editing_enabled": may_edit}
     if caller.refusal and not caller.warning:
         lines.append(caller.refusal.message)

@@ -45,9 +45,12 @@ def index_report(project: "OpenProject", status: "IndexStatus") -> Answer:
     summary = project.index.summary()
     state = "current" if status.complete else f"being built, {status.pending} files to do"
     languages = ", ".join(f"{language} {count}" for language, count in summary.languages.items())
+    files = f"{summary.files} files"
+    if languages:
+        files += f" ({languages})"
     lines = [
         f"Index of {project.workspace.root}: {state}.",
-        f"{summary.files} files{f' ({languages})' if languages else ''}, {summary.symbols} symbols; "
+        f"{files}, {summary.symbols} symbols; "
         f"{summary.text_bytes / 1e6:.1f} MB of text, {summary.disk_bytes / 1e6:.1f} MB on disk.",
     ]
     for reason, count in Counter(summary.skipped.values()).most_common():

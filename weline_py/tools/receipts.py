@@ -37,12 +37,13 @@ class Receipt:
 
     def fields(self, result: dict[str, Any] | str, *, is_error: bool) -> dict[str, Any]:
         """`result` is the structured content, or the text when there is none."""
-        is_text = isinstance(result, str)
-        canonical = (
-            str(result) if is_text else json.dumps(result, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-        )
-        prefix = {"response_prefix": RESPONSE_PREFIX, "report_contract": _REPORT_CONTRACT}
-        return {
+        if isinstance(result, str):
+            canonical = result
+            response_format = "text"
+        else:
+            canonical = json.dumps(result, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+            response_format = "structuredContent"
+        fields = {
             "used": True,
             "server": SERVER_NAME,
             "version": VERSION,
@@ -51,6 +52,8 @@ class Receipt:
             "receipt_id": self.id,
             "result_digest": "sha256:" + hashlib.sha256(canonical.encode("utf-8", "replace")).hexdigest(),
             "is_error": is_error,
-            "response_format": "text" if is_text else "structuredContent",
-            **(prefix if self.asks_for_prefix else {}),
+            "response_format": response_format,
         }
+        if self.asks_for_prefix:
+            fields |= {"response_prefix": RESPONSE_PREFIX, "report_contract": _REPORT_CONTRACT}
+        return fields

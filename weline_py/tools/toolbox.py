@@ -88,8 +88,10 @@ class Toolbox:
         return caller
 
     def _answer(self, tool: Tool[Any], arguments: Any, caller: Caller) -> Answer:
-        if tool.group_handler and (answer := tool.group_handler(self, caller, arguments)):
-            return answer
+        if tool.group_handler:
+            answer = tool.group_handler(self, caller, arguments)
+            if answer:
+                return answer
         return self._call_on_sound_index(tool, arguments, caller)
 
     def _call_on_sound_index(self, tool: Tool[Any], arguments: Any, caller: Caller) -> Answer:
@@ -107,7 +109,9 @@ class Toolbox:
 
     def wait_for(self, caller: Caller) -> float | None:
         """How many seconds a call waits for a long build of the index."""
-        return None if caller.waits_for_index else self.settings.index.search_wait.total_seconds()
+        if caller.waits_for_index:
+            return None
+        return self.settings.index.search_wait.total_seconds()
 
     def project(self, arguments: InRepository, caller: Caller) -> "OpenProject":
         project = self._open_for(arguments, caller)

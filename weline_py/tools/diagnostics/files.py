@@ -74,7 +74,8 @@ def _source(index: "Index", spelling: str, expected_hash: str, stale_code: str) 
     from weline_py.workspace.exclusions import is_binary
 
     path = index.policy.readable(spelling)
-    if (data := index.read(path)) is None or is_binary(data):
+    data = index.read(path)
+    if data is None or is_binary(data):
         raise WelineError(ErrorCode.NOT_FOUND, f"{spelling} is not a text file that may be shown. Check the path.")
     source = Source(path, data, index.outline_for(path, data))
     wanted = expected_hash.lower().removeprefix("sha256:")
@@ -102,7 +103,8 @@ def _answer(regions: list["Region"], *, single: bool) -> Answer:
     from weline_py.regions import render_regions
 
     files: list[dict[str, Any]] = [r.structured() | {"truncated": r.note.startswith("cut")} for r in regions]
-    return Answer(render_regions(regions).lstrip("\n"), lambda: files[0] if single else {"files": files})
+    fields = files[0] if single else {"files": files}
+    return Answer(render_regions(regions).lstrip("\n"), lambda: fields)
 
 
 TOOLS = (

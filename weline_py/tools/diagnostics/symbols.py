@@ -34,7 +34,10 @@ def inspect_symbol(toolbox: Toolbox, caller: Caller, given: SymbolArguments) -> 
     is_ready = project.index.refresh(toolbox.wait_for(caller), caller.progress).complete
     definitions = project.index.find_symbols(given.symbol, every_scope=True)
     if not definitions:
-        advice = "Mode context names the nearest." if is_ready else "The index is still being built; ask again."
+        if is_ready:
+            advice = "Mode context names the nearest."
+        else:
+            advice = "The index is still being built; ask again."
         raise WelineError(ErrorCode.NOT_FOUND, f"No definition of {given.symbol} is indexed. {advice}")
     lines = []
     results = []
@@ -56,12 +59,15 @@ def inspect_symbol(toolbox: Toolbox, caller: Caller, given: SymbolArguments) -> 
 
 
 def _reach(graph: "Graph", definition: "Definition", mode: str) -> "Impact":
-    return (graph.callees if mode in ("callees", "downstream") else graph.impact)(definition, _DEPTHS[mode])
+    if mode in ("callees", "downstream"):
+        return graph.callees(definition, _DEPTHS[mode])
+    return graph.impact(definition, _DEPTHS[mode])
 
 
 def _place(path: str, definition: "Definition | None") -> dict[str, object]:
-    symbol = definition.symbol if definition else None
-    return {"symbol": symbol.qualified_name if symbol else "", "path": path, "line": symbol.name_line if symbol else 1}
+    if definition is None:
+        return {"symbol": "", "path": path, "line": 1}
+    return {"symbol": definition.symbol.qualified_name, "path": path, "line": definition.symbol.name_line}
 
 
 def _line(place: dict[str, object]) -> str:

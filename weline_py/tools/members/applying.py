@@ -181,7 +181,9 @@ def _shared_answer(
         diff = {} if entry else {"diff": result.diff}
         return fields | diff | {"index_refreshed": result.is_indexed, "timing_ms": timing_ms}
 
-    return Answer("\n".join(lines) + (f"\n\n{result.diff}" if result.diff else ""), structured)
+    if result.diff:
+        lines += ["", result.diff]
+    return Answer("\n".join(lines), structured)
 
 
 def _headline(whole: EditPlan, result: SharedResult) -> str:

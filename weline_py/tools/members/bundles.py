@@ -70,7 +70,7 @@ class GroupBundle:
         likely = [section for section in sections if _is_worth_showing(section, sections[0])]
         offers = self._offers(likely or asked)
         lessons = "".join(_lessons_text(member, own) for member, own in offers.items())
-        remark_room = request.budget_bytes // (6 if sections else 2)
+        remark_room = request.budget_bytes // 6 if sections else request.budget_bytes // 2
         remarks = self._remarks([section for section in asked if not section.has_content], failures, remark_room)
         room = request.budget_bytes - size_of_lines(remarks) - size_of(lessons)
         body, shown, overview, ending = self._fill(sections, likely, room)
@@ -132,7 +132,9 @@ class GroupBundle:
         from weline_py.tools.bundle_changes import review_changes
 
         review = review_changes(project, ask.request, self._meant, wait, progress, warnings)
-        return MemberSection(ask.member, ask.request, review.bundle, review=review) if review else None
+        if not review:
+            return None
+        return MemberSection(ask.member, ask.request, review.bundle, review=review)
 
     def _weighed(self, sections: list[MemberSection]) -> list[MemberSection]:
         """The likeliest first. Without a task, those that define a symbol come before those that only use it."""
@@ -195,7 +197,8 @@ class GroupBundle:
     def _shrink(self, section: MemberSection, size: int) -> MemberSection:
         request = section.request
         # The member keeps room for its own list of likely files and its own next call, which are not shown.
-        size += size_of(section.bundle.continuation.text.rpartition("Next: ")[2]) if section.cursor else 0
+        if section.cursor:
+            size += size_of(section.bundle.continuation.text.rpartition("Next: ")[2])
         smaller = replace(request, reserved_bytes=request.reserved_bytes + request.budget_bytes - max(size, 1))
         again = self._section(Ask(section.member, smaller, is_diff=section.review is not None))
         return replace(again or section, request=request)

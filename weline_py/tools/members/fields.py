@@ -49,11 +49,12 @@ def joined_fields(
     with_regions = bundle_fields(first.member.project, request, replace(whole, regions=tuple(regions)))
     risks = [part["impact_risk"] for part in parts if "impact_risk" in part]
     used_tokens = -(-(size_of(text) + request.reserved_bytes) // BYTES_PER_TOKEN)
+    project_id = group.main.project.workspace.project_id if group.main else None
     return {
         **fields,
         **{name: with_regions[name] for name in _OF_THE_WHOLE},
         "query_id": new_id("query"),
-        "project_id": group.main.project.workspace.project_id if group.main else None,
+        "project_id": project_id,
         "freshness": "current" if is_complete else "building",
         "impact_risk": max(risks, key=_RISKS.index, default="unknown"),
         "budget": {"requested_tokens": request.token_budget, "estimated_used_tokens": used_tokens},

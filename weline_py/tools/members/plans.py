@@ -85,7 +85,9 @@ def _outer_of(
 
 def _place_in(group: Group, member: MemberRepository, entry: str) -> str:
     located = group.locate(entry)
-    return located[1] if located and located[0] is member else entry
+    if located and located[0] is member:
+        return located[1]
+    return entry
 
 
 def _defining(group: Group, operation: SymbolOperation) -> MemberRepository:

@@ -142,4 +142,6 @@ class Prefixer:
         if os.path.isabs(path):
             return False
         place = os.path.join(self._root, path)
-        return os.path.isdir(place) if path.endswith("/") else os.path.isfile(place)
+        if path.endswith("/"):
+            return os.path.isdir(place)
+        return os.path.isfile(place)

@@ -110,7 +110,9 @@ def _request_for(group: Group, member: MemberRepository, request: BundleRequest)
         own = replace(own, task="", hints=(), symbols=(), search=(), changes="", paths=())
         return own if read else None
     asks_for_more = own.asks_to_rank or own.asks_for_occurrences or own.changes or request.paths
-    return own if read or asks_for_more or not request.read else None
+    if read or asks_for_more or not request.read:
+        return own
+    return None
 
 
 def _confines(paths: tuple[str, ...]) -> bool:
@@ -121,8 +123,11 @@ def _spellings_for(group: Group, member: MemberRepository, spellings: tuple[str,
     own = []
     for spelling in spellings:
         sign = "!" if spelling.startswith("!") else ""
-        if path := _spelling_for(group, member, spelling.removeprefix(sign)):
-            own.append(sign + (path.rstrip("/") if path == "./" else path))
+        path = _spelling_for(group, member, spelling.removeprefix(sign))
+        if path == "./":
+            path = "."
+        if path:
+            own.append(sign + path)
     return tuple(own)
 
 

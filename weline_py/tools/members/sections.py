@@ -40,7 +40,10 @@ class MemberSection:
             return heading + Prefixer(self.member, gone).text(diff)
         bundle = replace(self.bundle, head=self._head, continuation=Continuation(), explanation="")
         code = render_regions(bundle.regions)
-        before, _, after = bundle.text.partition(code.lstrip("\n")) if code else (bundle.text, "", "")
+        before = bundle.text
+        after = ""
+        if code:
+            before, _, after = bundle.text.partition(code.lstrip("\n"))
         regions = [region._replace(path=prefixer.path(region.path)) for region in bundle.regions]
         body = prefixer.text(before) + render_regions(regions).lstrip("\n") + prefixer.text(after)
         return heading + body
@@ -100,7 +103,9 @@ class MemberSection:
         """What the ranking would show next, as `read` takes it."""
         prefixer = Prefixer(self.member)
         if is_shown:
-            return [] if self.cursor else list(map(prefixer.path, self.bundle.continuation.paths))
+            if self.cursor:
+                return []
+            return list(map(prefixer.path, self.bundle.continuation.paths))
         spans: dict[str, list[str]] = {}
         for region in self.bundle.regions:
             if region.reason == "ranked":
