@@ -16,10 +16,10 @@ from weline_py.cancellation import Cancelled, cancellable
 from weline_py.config import Profile, Settings
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.retrieval.request import MOST_TOKENS
+from weline_py.server.client_claims import claims_of, client_name
 from weline_py.server.clients import known_client
 from weline_py.server.extras import Extras
 from weline_py.server.fitting import fitted
-from weline_py.server.host import client_name, host_of
 from weline_py.server.results import result_of
 from weline_py.server.roots import asking_for_roots
 from weline_py.spelling import real_path
@@ -97,7 +97,7 @@ class Service:
         )
 
     async def _call(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        host = await host_of(context)
+        claims = await claims_of(context)
         loop = asyncio.get_running_loop()
         receipt = Receipt(new_id("weline-mcp"), params.name, self._settings.server.response_prefix)
         reported = -1
@@ -108,9 +108,9 @@ class Service:
                 reported = done
                 asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, stage), loop)
 
-        caller = host.caller(self._start_folder, self._settings.editing)
+        caller = claims.caller(self._start_folder, self._settings.editing)
         caller = replace(caller, reserved_bytes=len(receipt.last_line.encode()) + 1, progress=progress)
-        client = known_client(host.name)
+        client = known_client(claims.name)
         if client:
             caller = replace(caller, most_tokens=client.most_tokens, most_lines=client.most_lines)
         if chosen_tokens := self._settings.server.max_result_tokens:
@@ -130,7 +130,7 @@ class Service:
             caller.cancel.set()
 
     async def _ask(self, context: Context, name: str, arguments: dict[str, str]) -> Answer:
-        caller = (await host_of(context)).caller(self._start_folder, self._settings.editing)
+        caller = (await claims_of(context)).caller(self._start_folder, self._settings.editing)
         return await asyncio.get_running_loop().run_in_executor(
             self._threads, self._answer, name, arguments, caller, "full"
         )

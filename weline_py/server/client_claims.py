@@ -1,4 +1,4 @@
-"""What the host has said about itself: its name, its workspaces and its sandbox."""
+"""What the MCP client has said about itself: its name, its workspaces and its sandbox."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _OLD_CODEX = (
 
 
 @dataclass(frozen=True, slots=True)
-class Host:
+class ClientClaims:
     name: str
     version: str
     workspaces: tuple[Path, ...]
@@ -81,10 +81,10 @@ class Host:
         return (start_folder,)
 
 
-async def host_of(context: ServerRequestContext[Any, Any]) -> Host:
+async def claims_of(context: ServerRequestContext[Any, Any]) -> ClientClaims:
     turn = _mapping(_meta(context).get("x-codex-turn-metadata"))
     folders = list(_mapping(turn.get("workspaces"))) or await roots_of(context)
-    return Host(
+    return ClientClaims(
         name=client_name(context),
         version=_text(_client_info(context), "version"),
         workspaces=tuple(Path(real_path(folder)) for folder in folders),
