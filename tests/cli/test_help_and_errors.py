@@ -51,6 +51,9 @@ def test_no_group_cuts_a_description_off():
     ("words", "expected"),
     [
         (["bundle", "x", "--budget", "-1"], ": --budget: Input should be"),
+        (["bundle", "x", "--budget", "abc"], "VALIDATION_FAILED: --budget: Input should be a valid integer"),
+        (["bundle", "x", "--max-regions", "1.5"], "VALIDATION_FAILED: --max-regions: Input should be a valid integer"),
+        (["edits", "--limit", "all"], "VALIDATION_FAILED: --limit: Input should be a valid integer"),
         (["bundle", "x", "--kind", "kinds"], ": --kind[0]: Input should be"),
         (["bundle"], "one of TASK, --hint, --read, --symbol, --search, --path, --changes and --outline."),
         (["bundle", "--search", "(", "--regex"], ": --search: not a regular expression"),

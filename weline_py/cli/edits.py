@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from weline_py.cli.options import AsJson, Config, DataDir, Repository, Subcommands
+from weline_py.cli.options import AsJson, Config, DataDir, Repository, Subcommands, number_option
 from weline_py.cli.terminal import call_tool, read_json, run
 from weline_py.tools.arguments import InRepository
 from weline_py.tools.calling import Answer, Caller
@@ -52,7 +52,7 @@ def rollback(
 @_edits.callback(invoke_without_command=True)
 def edits(
     context: typer.Context,
-    limit: Annotated[int, typer.Option(help="How many edits to list.")] = 20,
+    limit: Annotated[str, number_option(about="How many edits to list.")] = "20",
     repository: Repository = "",
     as_json: AsJson = False,
     config: Config = None,

@@ -39,3 +39,8 @@ def group(app: typer.Typer, name: str, about: str) -> typer.Typer:
     inner = typer.Typer(cls=Subcommands, rich_markup_mode=None, no_args_is_help=True, help=about)
     app.add_typer(inner, name=name)
     return inner
+
+
+def number_option(*flags: str, about: str) -> object:
+    """The value stays text, so that the tool refuses a bad one with an error code, and in JSON under `--json`."""
+    return typer.Option(*flags, help=about, metavar="INTEGER")

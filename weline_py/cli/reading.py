@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from weline_py.cli.options import AsJson, Config, DataDir, Repository
+from weline_py.cli.options import AsJson, Config, DataDir, Repository, number_option
 from weline_py.cli.terminal import call_tool, paths_as_meant
 
 
@@ -42,13 +42,15 @@ def bundle(
     ] = None,
     module: Annotated[str, typer.Option(help="Look only in this module.", show_default=False)] = "",
     token_budget: Annotated[
-        int | None,
-        typer.Option("--budget", "--token-budget", help="The most tokens to print. Default: as needed, up to 8000."),
+        str | None,
+        number_option("--budget", "--token-budget", about="The most tokens to print. Default: as needed, up to 8000."),
     ] = None,
     outline: Annotated[bool, typer.Option("--outline", help="Show only signatures and their line numbers.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Also show what each signal adds to the ranking.")] = False,
-    max_regions: Annotated[int | None, typer.Option(help="Show at most this many regions of code.")] = None,
-    max_chunks_per_file: Annotated[int | None, typer.Option(help="Show at most this many regions of one file.")] = None,
+    max_regions: Annotated[str | None, number_option(about="Show at most this many regions of code.")] = None,
+    max_chunks_per_file: Annotated[
+        str | None, number_option(about="Show at most this many regions of one file.")
+    ] = None,
     cursor: Annotated[
         str, typer.Option(help="Continue an answer: copy this from its Next line.", show_default=False)
     ] = "",
