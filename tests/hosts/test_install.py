@@ -109,6 +109,7 @@ def test_doctor_starts_the_registered_command_and_names_each_fix(settings, repo)
     assert well.returncode == 0
     assert "Codex: It starts, with 5 tools." in well.stdout
     assert "no effect: index.sidecar_enabled." in well.stdout
+    assert "Codex is not on PATH.\n        Fix: Install Codex, or set `knowledge.codex.binary`" in well.stdout
     path.write_text(path.read_text().replace(sys.executable, "/gone/python").replace('"deferred", ', ""))
     (settings.data_dir / "config.yaml").write_text("idnex: {}\n")
     ill = learningctl(repo.root, "doctor", "--json")

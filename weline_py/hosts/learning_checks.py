@@ -24,10 +24,11 @@ from weline_py.words.phrases import counted
 
 
 def check_learning(settings: Settings) -> Iterator[Finding]:
-    problem = mailbox.read(str(path := settings.data_dir / PROBLEM_FILE))
+    path = settings.data_dir / PROBLEM_FILE
+    problem = mailbox.read(str(path))
     if isinstance(problem, dict) and problem["at"] > time.time() - DAY:
         message = f"One failed at {iso(problem['at'])[:19]}Z: {problem['message']}"
-        yield Finding("hooks", "problem", message, f"Mend that, then delete {path}.")
+        yield Finding("hooks", "problem", message, f"Fix the cause, then delete {path}.")
     health = admin.health(settings)
     if health is None:
         message = f"{settings.data_dir / STORE_FILE} is damaged."
@@ -74,20 +75,23 @@ def _store(health: admin.Health, settings: Settings) -> Iterator[Finding]:
     yield Finding("learning", "ok", f"{stored}; provider {settings.analysis.provider}, {calls}.")
     if health.dead_jobs:
         message = f"{len(health.dead_jobs)} jobs gave up. {health.dead_jobs[0]}"
-        yield Finding("learning", "problem", message, "Mend that, then run `learningctl jobs --retry`.")
+        yield Finding("learning", "problem", message, "Fix the cause, then run `learningctl jobs --retry`.")
     elif health.failing_jobs:
         yield Finding("learning", "note", f"A job will be tried again. {health.failing_jobs[0]}")
-    if lack := _lack(settings) or health.model_failure:
-        message = f"Lessons are worded by rule, without a model. {lack}"
-        yield Finding("learning", "note", message, "Mend that, or set `analysis.provider: none`.")
+    cause, fix = _why_no_model(health, settings)
+    if cause:
+        message = f"Lessons are worded by rule, without a model. {cause}"
+        yield Finding("learning", "note", message, f"{fix} To do without a model, set `analysis.provider: none`.")
 
 
-def _lack(settings: Settings) -> str:
+def _why_no_model(health: admin.Health, settings: Settings) -> tuple[str, str]:
+    """The cause and its fix. The cause is empty if the model can be used."""
     analysis = settings.analysis
     if analysis.provider == "codex" and not program_of(settings.knowledge.codex):
-        return "Codex is not on PATH."
+        return "Codex is not on PATH.", "Install Codex, or set `knowledge.codex.binary` to its path."
     if analysis.provider == "openai" and not importlib.util.find_spec("openai"):
-        return "The extra `.[openai]` is not installed."
+        return "The extra `.[openai]` is not installed.", "Install Weline again with that extra."
     if analysis.provider == "openai" and not (analysis.extractor_model and os.environ.get(analysis.api_key_env)):
-        return f"analysis.extractor_model or {analysis.api_key_env} is not set."
-    return ""
+        cause = f"analysis.extractor_model or {analysis.api_key_env} is not set."
+        return cause, f"Name a model in `analysis.extractor_model`, and put your key in {analysis.api_key_env}."
+    return health.model_failure, "Fix the cause of that failure."
