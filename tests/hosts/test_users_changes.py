@@ -214,3 +214,23 @@ def test_a_file_keeps_its_owner(settings):
     os.chown(path, 1234, 1234)
     install(settings, "zed")
     assert (path.stat().st_uid, path.stat().st_gid, "weline" in path.read_text()) == (1234, 1234, True)
+
+
+@pytest.mark.parametrize("order", [("a", "b"), ("b", "a")])
+def test_two_homes_with_one_linked_config_keep_their_own_hooks(settings, tmp_path, monkeypatch, order):
+    shared = tmp_path / "config.toml"
+    shared.write_text("\n")
+    for home in ("a", "b"):
+        (tmp_path / home).mkdir()
+        (tmp_path / home / "config.toml").symlink_to(shared)
+    (tmp_path / "b" / "hooks.json").write_text("{}\n")
+    for home in ("a", "b"):
+        monkeypatch.setenv("CODEX_HOME", str(tmp_path / home))
+        install(settings, "codex")
+    for home in order:
+        monkeypatch.setenv("CODEX_HOME", str(tmp_path / home))
+        uninstall(settings)
+    assert not (tmp_path / "a" / "hooks.json").exists()
+    assert (tmp_path / "b" / "hooks.json").read_text() == "{}\n"
+    assert shared.read_text() == "\n"
+    assert list((settings.data_dir / "hosts").glob("*.json")) == []

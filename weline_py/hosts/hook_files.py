@@ -49,11 +49,11 @@ def hook_change(
     if not groups:
         return HookChange(path, now, without, record_path, None)
     wanted = with_hooks(path, now, form, groups)
-    return HookChange(path, now, wanted, record_path, hooks_record(without, wanted))
+    return HookChange(path, now, wanted, record_path, hooks_record(path, without, wanted))
 
 
-def hooks_record(before: str | None, after: str | None) -> str:
-    return json.dumps({"version": 1, "before": before, "after": after})
+def hooks_record(path: Path, before: str | None, after: str | None) -> str:
+    return json.dumps({"version": 1, "path": str(path), "before": before, "after": after})
 
 
 def own_commands(path: Path, form: HookFormat) -> list[str]:

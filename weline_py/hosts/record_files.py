@@ -25,8 +25,27 @@ def record_file(data_dir: Path, host: Host) -> Path:
     return others[0] if len(others) == 1 else named[0]
 
 
+def hooks_record_file(data_dir: Path, host: Host, hooks_file: Path) -> Path:
+    """Two homes that link to one config file share its record, but each has a hooks file and a record of its own."""
+    record = record_file(data_dir, host)
+    own = record.with_suffix(f".hooks-{_hash_of(Path(os.path.realpath(hooks_file)))}.json")
+    for other in record.parent.glob(f"{record.stem}.hooks-*.json"):
+        if not _is_of_another_home(other, hooks_file):
+            return other
+    first = record.with_suffix(".hooks.json")
+    return own if _is_of_another_home(first, hooks_file) else first
+
+
+def _is_of_another_home(hooks_record: Path, hooks_file: Path) -> bool:
+    """Early records name no file. Such a record, or one whose home is gone, is taken for this home's."""
+    recorded = parse(hooks_record, read_text(hooks_record)).get("path")
+    if not isinstance(recorded, str) or not os.path.isdir(os.path.dirname(recorded)):
+        return False
+    return os.path.realpath(recorded) != os.path.realpath(hooks_file)
+
+
 def has_records(record: Path) -> bool:
-    """Those of hooks and other settings lie beside it."""
+    """Whether the record exists, or one of those for hooks and other settings that lie beside it."""
     return any(record.parent.glob(f"{record.stem}*.json"))
 
 

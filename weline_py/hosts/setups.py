@@ -13,7 +13,7 @@ from weline_py.hosts.claude import CLAUDE
 from weline_py.hosts.documents import Table, command_line, edited, get, parse, read_text
 from weline_py.hosts.hook_files import HookChange, hook_change, hook_groups, hooks_record, with_hooks
 from weline_py.hosts.host import SERVER_NAME, Host, Key, Launch
-from weline_py.hosts.record_files import record_file
+from weline_py.hosts.record_files import hooks_record_file, record_file
 from weline_py.hosts.registration import Registration
 
 _ADDRESSES = ("url", "httpUrl", "serverUrl")
@@ -139,7 +139,7 @@ def _config_text(data_dir: Path, host: Host) -> str | None:
     path = host.config_file()
     text = read_text(path)
     if host.hooks_file and host.hooks_file() == path:
-        return hook_change(path, text, _hooks_record(data_dir, host), host.hook_format, {}).wanted
+        return hook_change(path, text, hooks_record_file(data_dir, host, path), host.hook_format, {}).wanted
     return text
 
 
@@ -191,7 +191,7 @@ def _with_hooks_and_rules(
     if record:
         present = record.still_in(path, now)
         without_rules = record.taken_back(path, now)
-    hooks = hook_change(path, without_rules, _hooks_record(data_dir, CLAUDE), CLAUDE.hook_format, groups)
+    hooks = hook_change(path, without_rules, hooks_record_file(data_dir, CLAUDE, path), CLAUDE.hook_format, groups)
     if launch is None:
         rules = [] if allow else present
     elif allow:
@@ -218,7 +218,7 @@ def _with_hooks(data_dir: Path, setup: Setup, groups: dict[str, dict[str, Any]])
         return setup
     path = host.hooks_file()
     now = read_text(path)
-    record = _hooks_record(data_dir, host)
+    record = hooks_record_file(data_dir, host, path)
     if path != host.config_file():
         return replace(setup, others=(hook_change(path, now, record, host.hook_format, groups),))
     # The file is written once, as the config file. For the hooks, only their record is left to write.
@@ -230,12 +230,8 @@ def _with_hooks(data_dir: Path, setup: Setup, groups: dict[str, dict[str, Any]])
         servers = (host.servers_key,)
         start = edited(path, now, {servers: get(parse(path, setup.wanted), servers)})
     wanted = with_hooks(path, start, host.hook_format, groups)
-    change = HookChange(path, now, now, record, hooks_record(setup.wanted, wanted))
+    change = HookChange(path, now, now, record, hooks_record(path, setup.wanted, wanted))
     return replace(setup, now=now, wanted=wanted, others=(change,))
-
-
-def _hooks_record(data_dir: Path, host: Host) -> Path:
-    return record_file(data_dir, host).with_suffix(".hooks.json")
 
 
 def _leaves(value: Any, key: Key) -> Iterator[tuple[Key, Any]]:
