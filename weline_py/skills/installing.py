@@ -6,8 +6,8 @@ import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from weline_py.editing.generated import GeneratedFiles, Rewrite
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.learning.service.context import Learning
 from weline_py.platforms import current
@@ -16,6 +16,9 @@ from weline_py.skills.library import Skill, forget_stamps
 from weline_py.skills.scanning import Scan, scan
 from weline_py.storage import private_folder
 from weline_py.workspace import Workspace
+
+if TYPE_CHECKING:
+    from weline_py.editing.generated import Rewrite
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Installed:
 
 def install(learning: Learning, skill: Skill, workspace: Workspace, skills_folder: str, *, force: bool) -> Installed:
     """`skills_folder` is the folder for skills, from the root of `workspace`."""
+    # The server loads this module when it starts, and the editor would bring pygit2 with it.
+    from weline_py.editing.generated import GeneratedFiles
+
     settings = learning.settings
     actor = learning.actor
     if not re.fullmatch(r"\w[\w .-]*\w|\w", skill.name):
@@ -72,7 +78,9 @@ def install(learning: Learning, skill: Skill, workspace: Workspace, skills_folde
     return Installed(folder, verdict, edit_id, backup)
 
 
-def _changes(place: str, earlier: list[File], files: list[File]) -> list[Rewrite]:
+def _changes(place: str, earlier: list[File], files: list[File]) -> "list[Rewrite]":
+    from weline_py.editing.generated import Rewrite
+
     old = {file.path: file.data for file in earlier}
     new = {file.path: file.data for file in files}
     executable = {file.path for file in files if file.is_executable}

@@ -13,7 +13,6 @@ from weline_py.errors import ErrorCode, WelineError
 from weline_py.tools.arguments import InRepository, ListOf
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.permissions import require_recovery, require_write
-from weline_py.tools.test_advice import advice_after
 from weline_py.tools.toolbox import Tool, Toolbox
 from weline_py.words.markdown import one_line
 from weline_py.words.phrases import listed
@@ -111,6 +110,8 @@ def sync_module_knowledge(toolbox: Toolbox, caller: Caller, given: SyncArguments
 
 def with_stale_documents(project: "OpenProject", result: "EditResult") -> Answer:
     """An edit's answer. Stale documents and the tests to run are advice, so no failure of theirs is the edit's."""
+    from weline_py.tools.test_advice import advice_after
+
     ratings: list[Rating] = []
     lines: list[str] = []
     if result.edit_id and result.loose_ends.found:
