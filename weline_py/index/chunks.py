@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from weline_py.syntax.model import Outline
-from weline_py.words.terms import term_hash, terms_of
+from weline_py.words.terms import hashes_of, terms_of
 
 CHUNK_BITS = 12  # A chunk's row id is its file's id, and then its own number in this many bits.
 _TARGET_LINES = 14
 _LONGEST_LINES = 22
 _SHORTEST_LINES = 4
+_HIGHEST_COUNT = 255  # A count is stored in one byte.
 _BLOCK_KINDS = frozenset({"function", "method", "section", "class", "interface", "trait", "struct", "enum", "impl"})
 
 
@@ -46,7 +47,7 @@ class Chunks:
         return cls(table[:size], table[size : 2 * size], table[2 * size :], hashes, blob[counts_at:])
 
 
-def chunk_file(data: bytes, outline: Outline) -> tuple[Chunks, list[str]]:
+def chunk_file(data: bytes, outline: Outline) -> tuple[Chunks, list[bytes]]:
     """The chunks, and each one's distinct terms as FTS text."""
     lines = data.removesuffix(b"\n").split(b"\n")
     cuts = list(_cuts(lines, outline))
@@ -54,18 +55,24 @@ def chunk_file(data: bytes, outline: Outline) -> tuple[Chunks, list[str]]:
     lengths = list(accumulate(map(len, lines), initial=0))
     offsets = array("I", [min(lengths[line - 1] + line - 1, len(data)) for line in cuts])
     starts = array("I", [0])
-    hashes = array("I")
-    texts = []
+    terms: list[bytes] = []
     counts: list[int] = []
+    texts = []
     for start, end in pairwise(offsets):
-        terms = Counter(terms_of(data[start:end]))
-        hashes.extend(map(term_hash, terms))
-        counts += terms.values()
-        starts.append(len(hashes))
-        texts.append(" ".join(terms))
-    if counts and max(counts) > 255:
-        counts = [min(count, 255) for count in counts]
-    return Chunks(array("I", cuts), offsets, starts, hashes, bytes(counts)), texts
+        counted = Counter(terms_of(data[start:end]))
+        terms += counted
+        counts += counted.values()
+        starts.append(len(terms))
+        texts.append(b" ".join(counted))
+    hashes = array("I", hashes_of(terms))
+    return Chunks(array("I", cuts), offsets, starts, hashes, _as_bytes(counts)), texts
+
+
+def _as_bytes(counts: list[int]) -> bytes:
+    try:
+        return bytes(counts)
+    except ValueError:
+        return bytes(min(count, _HIGHEST_COUNT) for count in counts)
 
 
 def _cuts(lines: list[bytes], outline: Outline) -> Iterator[int]:

@@ -5,7 +5,6 @@ import os
 import sqlite3
 import threading
 import unicodedata
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import xxhash
+from zstandard import ZstdError
 
 from weline_py.platforms import current
 from weline_py.storage import exclusive, open_database, transaction
@@ -49,13 +49,13 @@ def is_damage(error: BaseException) -> bool:
     if isinstance(error, sqlite3.DatabaseError):
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         return code in _DAMAGE_CODES or "no such table" in str(error)
-    return isinstance(error, zlib.error)
+    return isinstance(error, ZstdError)
 
 
 @cache
 def _code_version() -> str:
     """Changes with anything that decides what is stored, so that no release has to remember to say so."""
-    stored_by = ("chunks.py", "document.py", "extraction.py", "schema.sql", "../words/terms.py")
+    stored_by = ("chunks.py", "compression.py", "document.py", "extraction.py", "schema.sql", "../words/terms.py")
     sources = [_PACKAGE / "index" / name for name in stored_by]
     read_by = ("exclusions.py", "notebooks.py", "private_keys.py", "secrets.py")
     sources += [_PACKAGE / "workspace" / name for name in read_by]

@@ -1,9 +1,11 @@
-"""Read one file from disk, and make what the index stores of it."""
+"""Read files from disk, and make what the index stores of each."""
 
 import os
 import stat
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from itertools import starmap
+from typing import NamedTuple
 
 import xxhash
 
@@ -17,16 +19,14 @@ from weline_py.workspace.private_keys import holds_private_key
 from weline_py.workspace.stamps import UNSETTLED, settled_stamp
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(NamedTuple):
     path: str
     known_hash: str = ""
     asked_for: bool = False
     parse: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Extracted:
+class Extracted(NamedTuple):
     """With neither a document nor a reason to skip, the bytes are those already stored, and only the stamp is new."""
 
     path: str
@@ -38,12 +38,32 @@ class Extracted:
     is_utf8: bool = True
 
 
+class _Changed(NamedTuple):
+    """A file whose bytes are not those that are stored."""
+
+    job: Job
+    stamp: int
+    hash: str
+    data: bytes
+
+
 def content_hash(data: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(data)
 
 
-def extract(root: str, job: Job, max_bytes: int, *, keeps_outline: bool = True) -> Extracted:
-    """A worker keeps no outline, since nothing in its process would ask for it again."""
+def extract_all(root: str, jobs: Iterable[Job], max_bytes: int, *, keeps_outlines: bool = False) -> list[Extracted]:
+    """One result a job, in their order. `keeps_outlines` is for a process that may be asked for them again.
+
+    Each stage runs over all the files before the next begins, so that its tables stay in the processor's cache.
+    """
+    files = [_read(root, job, max_bytes) for job in jobs]
+    changed = [file for file in files if isinstance(file, _Changed)]
+    outlines = _outlines(changed, keeps_outlines)
+    documented = map(_with_document, changed, outlines)
+    return [next(documented) if isinstance(file, _Changed) else file for file in files]
+
+
+def _read(root: str, job: Job, max_bytes: int) -> Extracted | _Changed:
     prefix = os.path.join(root, "")
     absolute = prefix + job.path
     stamp = UNSETTLED
@@ -70,8 +90,13 @@ def extract(root: str, job: Job, max_bytes: int, *, keeps_outline: bool = True) 
     digest = content_hash(data)
     if digest == job.known_hash:
         return Extracted(job.path, stamp, len(data), digest)
-    document = make_document(job.path, data, _outline(job, data, keeps_outline))
-    return Extracted(job.path, stamp, len(data), digest, document=document, is_utf8=is_utf8(data))
+    return _Changed(job, stamp, digest, data)
+
+
+def _with_document(file: _Changed, outline: Outline) -> Extracted:
+    path = file.job.path
+    document = make_document(path, file.data, outline)
+    return Extracted(path, file.stamp, len(file.data), file.hash, document=document, is_utf8=is_utf8(file.data))
 
 
 def _is_lasting(error: OSError) -> bool:
@@ -79,11 +104,11 @@ def _is_lasting(error: OSError) -> bool:
     return isinstance(error, PermissionError) and sys.platform != "win32"
 
 
-def _outline(job: Job, data: bytes, keeps_outline: bool) -> Outline:
-    from weline_py.languages.outline import outline, recent_outline
+def _outlines(files: list[_Changed], keeps_outlines: bool) -> list[Outline]:
+    if not files:
+        return []  # Most refreshes parse nothing, and need not import the parser.
+    from weline_py.languages.outline import outlines, recent_outline
 
-    if not job.parse:
-        return Outline("text")
-    if keeps_outline:
-        return recent_outline(job.path, data)
-    return outline(job.path, data)
+    sources = [(file.job.path, file.data) for file in files if file.job.parse]
+    parsed = starmap(recent_outline, sources) if keeps_outlines else iter(outlines(sources))
+    return [next(parsed) if file.job.parse else Outline("text") for file in files]

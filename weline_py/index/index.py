@@ -2,7 +2,6 @@
 
 import re
 import threading
-import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -13,6 +12,7 @@ from cachetools import LRUCache, cached
 from weline_py.config import IndexSettings, Settings
 from weline_py.index.catalog import Catalog, FileRecord
 from weline_py.index.chunks import CHUNK_BITS, Chunks
+from weline_py.index.compression import decompress
 from weline_py.index.database import Database
 from weline_py.index.document import DEFINES, REFERS, name_token, rows_in, unpack_outline
 from weline_py.index.extraction import content_hash
@@ -175,7 +175,7 @@ class Index:
     def content(self, path: str) -> bytes | None:
         """As indexed."""
         blob = self._blob("content", self.record(path))
-        return None if blob is None else zlib.decompress(blob)
+        return None if blob is None else decompress(blob)
 
     def chunks(self, path: str) -> Chunks | None:
         blob = self._blob("chunks", self.record(path))

@@ -10,7 +10,7 @@ from weline_py.index.background import in_background
 from weline_py.index.build_queue import BuildQueue
 from weline_py.index.catalog import Catalog
 from weline_py.index.database import Database
-from weline_py.index.extraction import Extracted, extract
+from weline_py.index.extraction import Extracted, extract_all
 from weline_py.index.freshness import Changes, Scanner
 from weline_py.index.writing import store
 from weline_py.storage import exclusive
@@ -92,7 +92,8 @@ class Updater:
             wait([self._build], timeout=1)
 
     def _apply(self, changes: Changes) -> None:
-        store(self._database, [extract(self._root, job, self._max_bytes) for job in changes.jobs], changes.removed)
+        results = extract_all(self._root, changes.jobs, self._max_bytes, keeps_outlines=True)
+        store(self._database, results, changes.removed)
         self._catalog.sync()
 
     def _remove_at_once(self, removed: list[str]) -> None:

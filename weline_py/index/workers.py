@@ -10,11 +10,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 
-from weline_py.index.extraction import Extracted, Job, extract
+from weline_py.index.extraction import Extracted, Job, extract_all
 from weline_py.languages import configure_extensions, configured_extensions
 
 _MOST_WORKERS = 4
@@ -36,7 +35,7 @@ class _Worker:
         # A grammar crashed on one of these files. Find which, and index that one as plain text.
         if len(jobs) > 1:
             return [result for job in jobs for result in self.extract([job])]
-        return [extract(self._root, replace(jobs[0], parse=False), self._max_bytes)]
+        return extract_all(self._root, [jobs[0]._replace(parse=False)], self._max_bytes)
 
     def _ask(self, jobs: Sequence[Job]) -> list[Extracted]:
         if self._process is None:
@@ -92,7 +91,7 @@ def serve() -> None:
         while True:
             root, jobs, max_bytes, extensions = pickle.load(sys.stdin.buffer)
             configure_extensions(extensions)
-            results = [extract(root, job, max_bytes, keeps_outline=False) for job in jobs]
+            results = extract_all(root, jobs, max_bytes)
             pickle.dump(results, sys.stdout.buffer)
             sys.stdout.buffer.flush()
     os._exit(0)

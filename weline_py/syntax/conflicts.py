@@ -57,6 +57,8 @@ def _outside_strings(conflicts: list[Conflict], parsed: ParsedFile | None) -> li
 
 def without_markers(data: bytes, conflicts: list[Conflict]) -> bytes:
     """Both sides then read as code, so a function goes on through its conflict."""
+    if not conflicts:
+        return data
     result = bytearray(data)
     for conflict in conflicts:
         for start, end in conflict.markers:

@@ -1,7 +1,9 @@
 """What the syntax layer says about a file. Bytes count from 0, end excluded; lines from 1, inclusive, as in git."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import repeat
+from typing import Literal, NamedTuple, TypeVar
 
 SymbolKind = Literal[
     "class",
@@ -65,6 +67,14 @@ class Import(NamedTuple):
     start_line: int
     end_line: int
     reexport: bool = False
+
+
+_Record = TypeVar("_Record", Symbol, Reference, Import)
+
+
+def from_rows(kind: type[_Record], rows: Iterable[tuple[object, ...]]) -> tuple[_Record, ...]:
+    """Named tuples from plain ones that have every field, with no call of Python code for each."""
+    return tuple(map(tuple.__new__, repeat(kind), rows))
 
 
 @dataclass(frozen=True, slots=True)

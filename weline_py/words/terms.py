@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _RUN = re.compile(rf"([{_CJK}]+)|([^\W{_CJK}]+)")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
 _LONGEST_WORD = 80
-_MEMO_ENTRIES = 200_000
+_MEMO_ENTRIES = 80_000  # About 16 MB of words with their terms.
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -36,37 +36,61 @@ class _Memo(dict[K, V]):
         return value
 
 
-def _stem(word: str) -> str:
+def _stem(word: bytes) -> bytes:
     with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+        stem: bytes = _stemmer.stemWord(word)
+    return stem
 
 
-_stems = _Memo(_stem)
-
-
-def _whole_term(identifier: str) -> str:
-    """The same for `availableIn`, `available_in` and `AVAILABLEIN`; "" when the word is not indexed."""
+def _whole_term(identifier: str) -> bytes:
+    """The same for `availableIn`, `available_in` and `AVAILABLEIN`; empty when the word is not indexed."""
     joined = identifier.replace("_", "").lower()
-    return _stems[joined] if len(joined) <= _LONGEST_WORD else ""
+    return _stem(joined.encode()) if len(joined) <= _LONGEST_WORD else b""
 
 
-def _word_terms(word: bytes) -> tuple[str, ...]:
+def _part_term(part: str) -> bytes:
+    return _stem(part.lower().encode())
+
+
+_part_terms = _Memo(_part_term)
+
+
+def _identifier_terms(identifier: str) -> tuple[bytes, ...]:
+    whole = _whole_term(identifier)
+    if not whole:
+        return ()
+    parts = _PART.findall(identifier)
+    if len(parts) < 2:
+        return (whole,)
+    return (whole, *[_part_terms[part] for part in parts if len(part) > 1])
+
+
+def _pairs(characters: str) -> list[str]:
+    return [characters[at : at + 2] for at in range(len(characters) - 1)]
+
+
+def _word_terms(word: bytes) -> tuple[bytes, ...]:
     # Most words of prose are one run and one part.
     if word.isalpha() and len(word) <= _LONGEST_WORD and (word.islower() or word.istitle()):
-        return (_stems[word.decode().lower()],)
-    terms: list[str] = []
+        return (_stem(word.lower()),)
+    if word.isascii():
+        return _identifier_terms(word.decode())
+    terms: list[bytes] = []
     for cjk, identifier in _RUN.findall(word.decode("utf-8", "replace")):
         if cjk:
-            terms += [cjk[at : at + 2] for at in range(max(1, len(cjk) - 1))]
-        elif whole := _whole_term(identifier):
-            terms.append(whole)
-            if len(parts := _PART.findall(identifier)) > 1:
-                terms += [_stems[part.lower()] for part in parts if len(part) > 1]
+            terms += map(str.encode, _pairs(cjk) or [cjk])
+        else:
+            terms += _identifier_terms(identifier)
     return tuple(terms)
 
 
+def hashes_of(terms: Iterable[bytes]) -> list[int]:
+    """Hashing a term again is quicker than finding it in a memo too large for the processor's cache."""
+    return [digest >> 8 for digest in map(xxhash.xxh32_intdigest, terms)]
+
+
 _terms = _Memo(_word_terms)
-_hashes: _Memo[str, int] = _Memo(lambda term: xxhash.xxh32_intdigest(term.encode()) >> 8)
+_hashes: _Memo[str, int] = _Memo(lambda term: hashes_of([term.encode()])[0])
 term_hash = _hashes.__getitem__
 
 
@@ -74,20 +98,24 @@ def words_of(data: bytes) -> list[bytes]:
     return data.translate(_WORD_BYTES).split()
 
 
-def terms_of(data: bytes) -> Iterator[str]:
+def terms_of(data: bytes) -> Iterator[bytes]:
+    """In UTF-8, as they are hashed and stored."""
     return chain.from_iterable(map(_terms.__getitem__, words_of(data)))
 
 
 def text_terms(text: str) -> list[str]:
-    return list(terms_of(text.encode("utf-8", "replace")))
+    return list(map(bytes.decode, terms_of(text.encode("utf-8", "replace"))))
 
 
 def whole_terms(text: str) -> list[str]:
     """Terms that every text holds in which `text` stands as whole words, whatever their case."""
     terms = []
     for cjk, identifier in _RUN.findall(text):
-        terms += [cjk[at : at + 2] for at in range(len(cjk) - 1)] if cjk else [_whole_term(identifier)]
-    return [term for term in terms if term]
+        if cjk:
+            terms += _pairs(cjk)
+        elif whole := _whole_term(identifier):
+            terms.append(whole.decode())
+    return terms
 
 
 def stemmer_version() -> str:
