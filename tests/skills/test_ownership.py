@@ -8,7 +8,7 @@ import pytest
 from tests.learned_skills import mend_builds, mend_tests, skill_files, untagged
 from tests.sessions import Session, as_person, call, configure, query, stored
 from tests.support import Repo
-from weline_py.editing.generated_markers import sealed, text_hash
+from weline_py.editing.generated_markers import json_with_digest, text_hash
 from weline_py.skills.grouping import LessonGroup
 from weline_py.skills.rendering import LearnedSkill
 
@@ -40,7 +40,9 @@ def as_the_first_release(repo, folder, prefix):
         repo.write({f"{folder}/{path}": skill.text()})
         entry = {"name": skill.name, "relative_path": path, "experience_ids": group.lesson_ids}
         entries.append(entry | {"file_hash": text_hash(skill.text().encode())})
-    manifest = sealed({"owner": lessons[0].project, "index_hash": text_hash(b"\n- list\n"), "skills": entries})
+    manifest = json_with_digest(
+        {"owner": lessons[0].project, "index_hash": text_hash(b"\n- list\n"), "skills": entries}
+    )
     index = f"# Mine\n{START}\n- list\n{END}\n"
     repo.write({f"{folder}/MCP-LEARNING-INDEX.json": manifest, f"{folder}/_index.md": index})
     query("UPDATE published SET folders = ?", json.dumps([str(repo.root / folder)]))

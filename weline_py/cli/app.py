@@ -92,7 +92,7 @@ def lazy_app() -> typer.Typer:
 
 
 def app_for(name: str = "") -> typer.Typer:
-    """With the commands of the named one's module, or with all."""
+    """An app with the commands of the named command's module. Without a name, it has all commands."""
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.callback()(common)
     commands = [COMMANDS[name]] if name in COMMANDS else COMMANDS.values()

@@ -17,7 +17,7 @@ INERT_KEYS = tuple(prefix + name for prefix, names in _NAMES.items() for name in
 
 
 def inert_names(prefix: str) -> list[str]:
-    """Those of the keys and sections directly below a prefix such as `index.`."""
+    """The names of the legacy keys and sections directly below a prefix such as `index.`."""
     inner = (key.removeprefix(prefix) for key in INERT_KEYS if key.startswith(prefix))
     return list(dict.fromkeys(key.partition(".")[0] for key in inner))
 

@@ -33,7 +33,7 @@ def load_settings(config: Path | None = None, data_dir: Path | None = None, prof
 
 
 def settings_despite_faults(config: Path | None = None, data_dir: Path | None = None) -> Settings:
-    """For the commands that must work while the config is broken."""
+    """The settings, or the defaults if the config is broken. Commands such as `doctor` must work even then."""
     try:
         return load_settings(config, data_dir)
     except WelineError:

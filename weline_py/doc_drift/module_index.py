@@ -9,7 +9,7 @@ from weline_py.doc_drift.current_code import is_document
 from weline_py.doc_drift.modules import holds
 from weline_py.doc_drift.ratings import Rating
 from weline_py.editing.generated import GeneratedFiles, Rewrite
-from weline_py.editing.generated_markers import sealed, text_hash, unsealed
+from weline_py.editing.generated_markers import json_with_digest, read_if_unchanged, text_hash
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.index import Index
 from weline_py.words.markdown import code_span, front_matter, prose
@@ -32,19 +32,19 @@ def rewrites_for(
     name = module.title
     folder = posixpath.join(module.folder, "doc/ai")
     knowledge = _knowledge(index, module, name, [one for one in ratings if "/doc/ai/" not in f"/{one.path}"])
-    wanted = {f"{folder}/INDEX.json": sealed(knowledge)}
+    wanted = {f"{folder}/INDEX.json": json_with_digest(knowledge)}
     slug = locator_name(name)
     skill = f"{folder}/skills/{slug}/SKILL.md"
     meta = f"{folder}/skills/{slug}/{_META}"
     if with_skill:
         wanted[skill] = _skill(slug, knowledge).encode("utf-8", "replace")
-        wanted[meta] = sealed(
+        wanted[meta] = json_with_digest(
             {"schema_version": "module-skill-meta.v1", "marker": MARKER, "file_hash": text_hash(wanted[skill])}
         )
     rewrites = _outdated(index, files, f"{folder}/skills/", meta) if with_skill else []
     for path, after in wanted.items():
         if (before := files.read(path)) is not None:
-            seal = unsealed(before if path != skill else files.read(meta) or b"") or {}
+            seal = read_if_unchanged(before if path != skill else files.read(meta) or b"") or {}
             if seal.get("marker") != MARKER or (path == skill and seal.get("file_hash") != text_hash(before)):
                 raise WelineError(
                     ErrorCode.KNOWLEDGE_CONFLICT,
@@ -61,7 +61,7 @@ def _outdated(index: Index, files: GeneratedFiles, skills_folder: str, current: 
         skill = meta.replace(_META, "SKILL.md")
         if meta.startswith(skills_folder) and meta != current and (text := files.read(skill)):
             sealed_text = files.read(meta) or b""
-            seal = unsealed(sealed_text) or {}
+            seal = read_if_unchanged(sealed_text) or {}
             if (seal.get("marker"), seal.get("file_hash")) == (MARKER, text_hash(text)):
                 rewrites += [Rewrite(skill, text, None), Rewrite(meta, sealed_text, None)]
     return rewrites

@@ -80,7 +80,7 @@ def _refuse_unfit_text(operation: Operation) -> None:
 
 
 def _find_conflicts(draft: DraftBuilder) -> None:
-    """What only shows once all operations are in: overlaps, a notebook's broken JSON, and names that collide."""
+    """Finds what shows only once all operations are in: overlaps, a notebook's broken JSON, and names that collide."""
     for path, splices in draft.splices.items():
         source = draft.snapshot.source(path)
         splices[:] = with_carried(source.data, splices)
@@ -118,7 +118,7 @@ def _tidy_splices(draft: DraftBuilder) -> tuple[SplicesByPath, list[str]]:
 
 
 def _update_imports(plan: EditPlan, draft: DraftBuilder, splices: SplicesByPath) -> ImportUpdate:
-    """After all else, so that the imports which other operations write are updated too."""
+    """Updates the imports of moved files. It runs last, so that it sees the imports which other operations write."""
     moves = moves_with_imports(draft.operations)
     if not moves:
         return ImportUpdate()

@@ -19,7 +19,7 @@ from weline_py.editing.parts import RepositoryPart
 from weline_py.editing.plan import EditPlan
 from weline_py.editing.preconditions import refuse_other_project
 from weline_py.editing.preparation import Preparation
-from weline_py.editing.preview_tokens import Tickets
+from weline_py.editing.preview_tokens import PreviewTokens
 from weline_py.editing.results import EditResult
 from weline_py.editing.status import EditSummary, check_lines
 from weline_py.editing.transactions.entry import LANDED, Entry, new_edit_id
@@ -41,7 +41,7 @@ class Editor(EditHistory):
         super().__init__(index, settings)
         self._graph = graph
         self._servers = servers
-        self.tickets = Tickets(self.journal_folder / "prepared", settings.editing.ticket_ttl)
+        self.preview_tokens = PreviewTokens(self.journal_folder / "prepared", settings.editing.ticket_ttl)
 
     def apply(
         self,

@@ -10,7 +10,7 @@ from weline_py.platforms.paths import relative_path
 
 
 def seen_from(error: WelineError, root: Path, base: Path) -> WelineError | None:
-    """Its paths start at `root`, and need not exist. None unless its message lists them."""
+    """The error with its paths respelled from `root` to `base`. None unless its message lists them."""
     old = error.details.get("paths")
     if not (isinstance(old, list) and old):
         return None

@@ -67,7 +67,7 @@ def operation_fields(operation: Operation) -> dict[str, object]:
 
 
 def plan_error(plan: EditPlan, code: str, message: str, **details: object) -> WelineError:
-    """A cause that a new plan can mend is wrapped in EDIT_REPLAN_REQUIRED."""
+    """The error for a plan. A cause that a corrected plan can avoid is wrapped in EDIT_REPLAN_REQUIRED."""
     details["original_task"] = plan.task or None
     message += f"\nTask: {plan.task}" if plan.task else ""
     if code not in _REPLAN_CAUSES:

@@ -1,4 +1,4 @@
-"""A move_file of a folder stands for one of each file in it that git lists."""
+"""Expand a move_file of a folder into one move for each file in it that git lists."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -83,7 +83,7 @@ def expand_folder(operation: MoveFile, index: Index, limits: EditingSettings) ->
 
 
 def counterparts(moved: Iterable[tuple[str, str]], paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """For each folder of the paths that a move fills: the folder whose place it takes, and itself."""
+    """Pairs of an old folder and the new folder that takes its place, for the folders above `paths`."""
     folders = sorted({folder for path in paths for folder in folders_above(path)})
     for old, new in moved:
         yield from ((old + folder[len(new) :], folder) for folder in folders if is_within(folder, new))

@@ -22,7 +22,7 @@ from weline_py.workspace.policy import PathPolicy
 
 @dataclass(frozen=True)
 class Rewrite:
-    """None is no file."""
+    """One file's bytes before and after. None means that there is no file."""
 
     path: str
     before: bytes | None
@@ -43,7 +43,10 @@ class GeneratedFiles:
         self._recovery = Recovery(self._transactions, locks)
 
     def settle(self) -> None:
-        """Before reading: a writer that was killed may have left its files half changed."""
+        """Recovers interrupted edits.
+
+        Call it before reading, since a killed writer may have left files half changed.
+        """
         self._recovery.settle_abandoned()
 
     def forget(self, task: str) -> None:

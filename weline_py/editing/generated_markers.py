@@ -10,13 +10,13 @@ def text_hash(data: bytes) -> str:
     return "sha256:" + hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def sealed(fields: dict[str, Any]) -> bytes:
+def json_with_digest(fields: dict[str, Any]) -> bytes:
     """As JSON with a digest of itself, which shows a later change by hand."""
     digest = text_hash(json.dumps(fields, sort_keys=True).encode())
     return (json.dumps(fields | {"digest": digest}, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "replace")
 
 
-def unsealed(data: bytes) -> dict[str, Any] | None:
+def read_if_unchanged(data: bytes) -> dict[str, Any] | None:
     try:
         fields = dict(json.loads(data))
     except (ValueError, TypeError):

@@ -117,7 +117,10 @@ class EditHistory:
             return ()
 
     def reindex(self, paths: list[str]) -> int | None:
-        """The index is a cache that the next search mends, so no failure of it is the edit's."""
+        """Updates the index for these paths.
+
+        A failure does not fail the edit, since the next search updates it anyway.
+        """
         try:
             self._index.refresh_paths(paths)
         except Exception:

@@ -29,7 +29,7 @@ def using_journal(settings: Settings, *, must_write: bool) -> Iterator[None]:
 
 
 def expire_old_edits(journal: Journal, limits: EditingSettings) -> None:
-    """It follows an edit that has landed, so no failure of it is the edit's."""
+    """Removes old journal entries. The edit has landed by now, so a failure here does not fail it."""
     try:
         journal.expire_when_due(limits.journal_retention, limits.journal_max_bytes)
     except OSError:
@@ -37,7 +37,7 @@ def expire_old_edits(journal: Journal, limits: EditingSettings) -> None:
 
 
 def stored_changes(journal: Journal, entry: Entry) -> tuple[list[Change], bool]:
-    """And whether the journal is damaged. The state of an edit is worth telling even without its bytes."""
+    """The edit's changes, and whether its journal is damaged. There are no changes if its bytes cannot be read."""
     try:
         return journal.changes(entry), False
     except (OSError, WelineError) as error:

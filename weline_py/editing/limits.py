@@ -22,6 +22,6 @@ def refuse_above(limits: EditingSettings, limit: Limit, amount: int, subject: st
 
 
 def refuse_oversized(plan: EditPlan, limits: EditingSettings) -> None:
-    """What can be told before any file is read."""
+    """Checks the limits that need no file to be read."""
     refuse_above(limits, "max_operations", len(plan.operations))
     refuse_above(limits, "max_total_bytes", sum(operation.text_bytes for operation in plan.operations))

@@ -133,7 +133,7 @@ class Locator:
         return folder
 
     def refuse_as_a_name(self, spelling: str) -> None:
-        """Text goes through a link to its target. Deleting or moving must not."""
+        """Refuses to delete or move a link. Only text edits follow a link to its target."""
         root = self._index.workspace.root
         if spelling.endswith(("/", "\\")):
             raise RefusalError(ErrorCode.EDIT_PATH_INVALID, f"{spelling} names a folder. Add the file's name.")

@@ -30,7 +30,7 @@ def quoted(given: object) -> str:
 
 
 def field_advice(given: object, known: Collection[str]) -> str:
-    """For a field that is not one of the `known`."""
+    """What to tell the author of a field that is not one of the `known`."""
     near = difflib.get_close_matches(str(given)[:_QUOTED_CHARACTERS], [*known, *COMMON_FIELDS], n=1, cutoff=0.75)
     if near:
         return f"Did you mean `{near[0]}`?"

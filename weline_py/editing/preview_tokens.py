@@ -18,38 +18,38 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Ticket:
+class PreviewedPlan:
     plan: object
     plan_digest: str
     diff: str  # What the preview showed.
     expires_at: float
 
 
-class Tickets:
+class PreviewTokens:
     """A file is named by its token's hash, so that a listing of the folder grants nothing."""
 
     def __init__(self, folder: Path, lifetime: timedelta) -> None:
         self._folder = folder
         self._lifetime = lifetime
 
-    def issue(self, plan: object, diff: str) -> tuple[str, Ticket]:
+    def issue(self, plan: object, diff: str) -> tuple[str, PreviewedPlan]:
         self._forget_old()
         token = secrets.token_urlsafe(24)
         digest = hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
-        ticket = Ticket(plan, f"sha256:{digest}", diff, time.time() + self._lifetime.total_seconds())
+        previewed = PreviewedPlan(plan, f"sha256:{digest}", diff, time.time() + self._lifetime.total_seconds())
         self._file(token, "waiting").touch(0o600)
-        self._file(token, "waiting").write_text(json.dumps(asdict(ticket)))
-        return token, ticket
+        self._file(token, "waiting").write_text(json.dumps(asdict(previewed)))
+        return token, previewed
 
-    def redeem(self, token: str, plan_digest: str) -> Ticket:
+    def redeem(self, token: str, plan_digest: str) -> PreviewedPlan:
         try:
-            ticket = Ticket(**json.loads(self._file(token, "waiting").read_bytes()))
+            previewed = PreviewedPlan(**json.loads(self._file(token, "waiting").read_bytes()))
             given = plan_digest.lower().removeprefix("sha256:")
-            if plan_digest and given != ticket.plan_digest.removeprefix("sha256:"):
+            if plan_digest and given != previewed.plan_digest.removeprefix("sha256:"):
                 raise WelineError(
                     ErrorCode.EDIT_PLAN_DIGEST_MISMATCH, "plan_digest is not this token's. Correct it, or omit it."
                 )
-            if time.time() > ticket.expires_at:
+            if time.time() > previewed.expires_at:
                 raise WelineError(ErrorCode.EDIT_TOKEN_EXPIRED, "The token has expired. Call prepare_edit again.")
             # Of two callers, only one can remove it.
             self._file(token, "waiting").unlink()
@@ -62,7 +62,7 @@ class Tickets:
             raise WelineError(
                 ErrorCode.EDIT_TOKEN_INVALID, f"The token {fate}. Call prepare_edit for a new one."
             ) from None
-        return ticket
+        return previewed
 
     def note_edit(self, token: str, edit_id: str) -> None:
         try:

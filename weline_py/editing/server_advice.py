@@ -1,4 +1,4 @@
-"""What the language servers add to one edit. It is advice, so no failure here is the edit's."""
+"""What the language servers add to one edit. It is only advice, so a failure here never fails the edit."""
 
 import logging
 import threading

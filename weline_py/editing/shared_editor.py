@@ -141,7 +141,7 @@ class SharedEditor:
         return self._journal.entry(edit_id)
 
     def gone(self, entry: Entry) -> tuple[str, ...]:
-        """Its repositories that have been removed or moved."""
+        """The edit's repositories that have been removed or moved."""
         roots = [root for root in entry.members if not os.path.exists(f"{root}/.git")]
         return tuple(relative_path(root, self._base) + "/" for root in roots)
 
@@ -170,7 +170,7 @@ class SharedEditor:
             return self._status(entry)
 
     def resolve(self, edit_id: str, keep: Keep = "current") -> EditStatus:
-        """For a person only."""
+        """Settles a `recovery_required` edit as `keep` says. Only a person may do this."""
         with using_journal(self._settings, must_write=True):
             entry = self._transactions_of(self._journal.entry(edit_id)).recovery().resolve(edit_id, keep)
             self._reindex(entry)

@@ -1,1 +1,1 @@
-"""Set up Codex, Claude Code and Cursor, and check the set-up. One module a host."""
+"""Set up the coding agents that run Weline, and check the set-up. Each has a module, or a row in `plain_hosts`."""

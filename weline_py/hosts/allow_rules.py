@@ -62,7 +62,7 @@ def rules_for(launch: Launch, allowance: Allowance) -> list[str]:
 
 
 def renamed(rules: list[str], launch: Launch) -> list[str]:
-    """For the same tools, under the name that the server has now."""
+    """The rules for the same tools, under the name that the server has now."""
     return [_rule(launch, rule.rpartition("__")[2]) for rule in rules]
 
 

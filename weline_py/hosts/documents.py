@@ -22,7 +22,7 @@ _TABLES_OF_LISTS = ("hooks", "permissions")
 
 
 def read_text(path: Path) -> str | None:
-    """With its BOM and line endings. None when there is no file."""
+    """The file's text, with its BOM and line endings. None when there is no file."""
     try:
         return path.read_bytes().decode()
     except FileNotFoundError:
@@ -63,7 +63,10 @@ def _refuse_repeats(path: Path, text: str, needed: Iterable[Key]) -> None:
 
 
 def edited(path: Path, text: str | None, values: Mapping[Key, object]) -> str:
-    """With these values set, or removed for None. It is read back, since no other setting may change its meaning."""
+    """The text with these values set, or removed where they are None.
+
+    The result is parsed again, to prove that no other setting has changed.
+    """
     plain = _plain(path, text)
     wanted = _plain(path, text)
     earlier = (text or "").removeprefix(_BOM)

@@ -22,7 +22,10 @@ REMARKS = [
 
 @dataclass(frozen=True, slots=True)
 class HookChange:
-    """None is no file. The record holds the file without and with the hooks, to restore it byte for byte."""
+    """A file's text now and as wanted, where None means no file.
+
+    The record holds the file without and with the hooks, to restore it byte for byte.
+    """
 
     path: Path
     now: str | None
@@ -40,7 +43,7 @@ def hook_groups(host: Host, launch: Launch) -> dict[str, dict[str, Any]]:
 def hook_change(
     path: Path, now: str | None, record_path: Path, form: HookFormat, groups: dict[str, dict[str, Any]]
 ) -> HookChange:
-    """Without groups, it takes Weline's hooks out."""
+    """The change that puts these hooks into the file. Without groups, it takes Weline's hooks out."""
     record = parse(record_path, read_text(record_path))
     if record and record.get("after") == now:
         without = record.get("before")

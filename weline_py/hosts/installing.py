@@ -154,7 +154,7 @@ def _answer(outcomes: list[_Outcome], dry_run: bool, closing: list[str]) -> Answ
 
 
 def _diff(path: Path, old: str | None, new: str | None) -> str:
-    """Without context, and without JSON's changes of layout: the user's other lines may hold keys."""
+    """A diff without context lines or changes of JSON layout, since the user's other lines may hold secrets."""
 
     def lines_of(text: str | None) -> list[str]:
         if not text:
@@ -211,7 +211,7 @@ def _names_marketplace(path: Path, text: str | None) -> bool:
 
 
 def replace_file(path: Path, text: str) -> None:
-    """In one step, unless the file would lose its owner or a hard link that way. A symbolic link stays one."""
+    """Writes a file atomically, unless it would lose its owner or a hard link that way. A symbolic link stays one."""
     target = Path(os.path.realpath(path))
     staged = private_folder(target.parent) / f".{target.name}.weline-{os.getpid()}"
     try:

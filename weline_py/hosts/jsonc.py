@@ -48,7 +48,7 @@ def loads(text: str) -> object:
 
 
 def repeated_keys(text: str) -> dict[Place, int]:
-    """Each with the line on which it is given again. The text must be valid."""
+    """Each repeated key, with the line on which it is given again. The text must be valid."""
     with suppress(ValueError):
         load_json(text.encode())
         return {}
@@ -180,7 +180,7 @@ def _steps(old: Any, new: Any, place: Place) -> Iterator[_Step]:
 
 
 def _list_steps(old: list[Any], new: list[Any], place: Place) -> Iterator[_Step]:
-    """From the end, so that no step moves the items of a later one."""
+    """The steps that turn one list into another, from the end, so that no step moves the items of a later one."""
     matcher = SequenceMatcher(None, list(map(_canonical, old)), list(map(_canonical, new)), autojunk=False)
     for _, first, end, new_first, new_end in reversed(matcher.get_opcodes()):
         paired = min(end - first, new_end - new_first)
@@ -193,7 +193,7 @@ def _list_steps(old: list[Any], new: list[Any], place: Place) -> Iterator[_Step]
 
 
 def _canonical(value: object) -> str:
-    """To Python, `True` equals `1`."""
+    """The value as JSON, for comparing: in Python, `True` equals `1`."""
     return json.dumps(value, sort_keys=True)
 
 

@@ -28,7 +28,7 @@ _RESTART = "Restart the host for this to take effect."
 
 
 def check_servers(settings: Settings, repository: str) -> Iterator[Finding]:
-    """For `doctor`, which has already said so if there is no repository."""
+    """The findings on language servers. There are none outside a repository, which `doctor` reports already."""
     if workspace := _workspace_if_any(repository):
         yield from _states(settings, workspace)
         yield from _offers(settings, workspace)

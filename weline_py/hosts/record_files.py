@@ -12,7 +12,7 @@ from weline_py.hosts.registration import Registration
 
 
 def record_file(data_dir: Path, host: Host) -> Path:
-    """It is named by the config file too, since a host may have several homes."""
+    """The record's path. Its name has a hash of the config file's path, since a host may have several homes."""
     folder = data_dir / "hosts"
     path = host.config_file()
     # Records are named by the path with its links followed, and any of those links may be newer than they are.
@@ -54,7 +54,7 @@ def _hash_of(path: Path) -> str:
 
 
 def _is_record_of(record_path: Path, host: Host) -> bool:
-    """One that names no file is known by what it wrote."""
+    """Whether the record is for the host's config file. An early record names no file, so its values are compared."""
     path = host.config_file()
     with suppress(WelineError, OSError):
         record = Registration.load(record_path)

@@ -80,7 +80,7 @@ class Registration:
 
 
 def _without_emptied(document: Table, values: dict[Key, Any], tables: list[Key]) -> dict[Key, Any]:
-    """Of these tables, each that would lose all its keys is removed whole."""
+    """The values to set, changed so that each of `tables` that would lose all its keys is removed whole."""
     for table in sorted(tables, key=len, reverse=True):
         inner = get(document, table)
         if isinstance(inner, dict) and all(values.get((*table, name), name) is None for name in inner):

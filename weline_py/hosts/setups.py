@@ -107,7 +107,7 @@ def installed(
 
 
 def _entry_settings(host: Host, launch: Launch, document: Table) -> dict[Key, Any]:
-    """With None for each setting that would make the host take the entry for a remote server."""
+    """The entry's settings, with None for each that would make the host take it for a remote server."""
     key = (host.servers_key, launch.name)
     settings = host.settings(launch)
     for name in _ADDRESSES:
@@ -127,7 +127,7 @@ def _remarks_on_users_values(theirs: dict[Key, Any], written: dict[Key, Any]) ->
 
 
 def _setting_name(key: Key, value: object) -> str:
-    """Without its value, which may be a secret, unless it is the command."""
+    """The setting's name for a message. A value may be a secret, so only that of the command is shown."""
     name = ".".join(key)
     if key[-1] == "command":
         return f"{name} (was {json.dumps(value)})"
@@ -135,7 +135,7 @@ def _setting_name(key: Key, value: object) -> str:
 
 
 def _config_text(data_dir: Path, host: Host) -> str | None:
-    """Without Weline's hooks, where the same file holds them. They go in last, and come out first."""
+    """The config's text, without Weline's hooks if the same file holds them. They go in last, and come out first."""
     path = host.config_file()
     text = read_text(path)
     if host.hooks_file and host.hooks_file() == path:
@@ -146,7 +146,7 @@ def _config_text(data_dir: Path, host: Host) -> str | None:
 def _with_others(
     data_dir: Path, setup: Setup, groups: dict[str, dict[str, Any]], launch: Launch | None, allow: Allowance | None
 ) -> Setup:
-    """Without a launch, it takes them out."""
+    """Adds the changes to hooks, allow rules and other settings. Without a launch, those changes remove them."""
     if setup.host is CLAUDE:
         return _with_hooks_and_rules(data_dir, setup, groups, launch, allow)
     setup = _with_hooks(data_dir, setup, groups)

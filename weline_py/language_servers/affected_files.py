@@ -12,7 +12,7 @@ from weline_py.language_servers.type_errors import CheckedFile
 def with_users(
     subjects: Sequence[CheckedFile], server: Server, index: Index, graph: Graph, most: int
 ) -> tuple[list[CheckedFile], int]:
-    """Also how many more were left out."""
+    """The subjects plus up to `most` files that use them, and the number of further users that were left out."""
     paths = [path for path in _users_of(subjects, index, graph) if server.serves(path)]
     everything = list(subjects)
     for path in paths[:most]:

@@ -66,7 +66,7 @@ class ConfirmedGraph:
         return replace(answer.uses, contents={**answer.uses.contents, **uses.contents})
 
     def collisions(self, definitions: Sequence[Definition], new_name: str, uses: Uses) -> list[Collision]:
-        """Also in the types of the members that a server has added to the family."""
+        """The graph's collisions, also in the types of the members that a server has added to the family."""
         family = list(definitions)
         for found in uses.occurrences:
             if found.certain and (found.path, found.start_byte) in self._joined:
@@ -151,7 +151,7 @@ class ConfirmedGraph:
         return lines - {(found.path, found.line) for found in kept}
 
     def _is_named_by_plan(self, found: Occurrence) -> bool:
-        """The plan's word for a line outranks the server's."""
+        """Whether `include` or `exclude` names the place. The plan then decides it, not the server."""
         line = f"{found.path}:{found.line}"
         return any(entry == line or entry.startswith(f"{line}:") for entry in self._entries)
 

@@ -93,7 +93,7 @@ class UseConfirmer:
         return bool(references)
 
     def _ask_implementations(self, places: Iterable[ServerPosition]) -> None:
-        """Those of a type are other types, with other names."""
+        """Asks only about members: the implementations of a type are other types, with other names."""
         if self._places.is_member:
             unasked = [place for place in places if place not in self._implementations]
             answers = self._session.places("implementation", unasked, self._deadline)

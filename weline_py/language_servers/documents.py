@@ -40,7 +40,7 @@ class ServerDocument:
         return self.data[self._line_start(line) : self._line_start(line + 1)].decode("utf-8", "replace").strip()
 
     def git_line(self, line: int) -> int:
-        """From 1, and with only LF as a line's end."""
+        """The line's number as git counts it: from 1, and with only LF as a line's end."""
         return self.data.count(b"\n", 0, self._line_start(line)) + 1
 
     def _line_start(self, line: int) -> int:

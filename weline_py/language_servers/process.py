@@ -47,7 +47,7 @@ class ServerProcess:
         self.output = self._server.stdout
 
     def end(self) -> None:
-        """With the programs that it has started."""
+        """Ends the server, and the programs that it has started."""
         self._end_group()
         self._server.kill()  # It may have left the group.
         self._server.wait()

@@ -113,7 +113,7 @@ class ServerSession:
         return [self._places_in(self.connection.answer(one, deadline)) for one in pending]
 
     def errors(self, path: str, deadline: Deadline) -> list[Diagnostic] | None:
-        """Of an open document. None if the server will not say."""
+        """The errors of an open document. None if the server does not give them."""
         if self._can_pull:
             items = self._pull(path, deadline)
         else:

@@ -25,7 +25,7 @@ def span(node: Node) -> Span:
 
 
 def descendants(node: Node) -> Iterator[Node]:
-    """In the order of the text, the node itself first."""
+    """The node and all below it, in the order of the text."""
     stack = [node]
     while stack:
         current = stack.pop()
@@ -93,7 +93,7 @@ class Code:
         return self.data.rfind(b"\n", 0, offset) + 1
 
     def line_end(self, offset: int) -> int:
-        """Before the line break."""
+        """The offset just before the line break."""
         end = self.data.find(b"\n", offset)
         if end < 0:
             return len(self.data)

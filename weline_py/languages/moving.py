@@ -45,7 +45,7 @@ class Moves:
     notes: list[str] = field(default_factory=list)
 
     def destination(self, path: str) -> str:
-        """Of a file or a folder, which need not exist."""
+        """Where a file or a folder is after the moves. It need not exist."""
         if moved := self.files.get(path) or self.others.get(path):
             return moved
         if not self.before.has(path):

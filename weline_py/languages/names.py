@@ -19,7 +19,7 @@ _FOLDER_MODULES = frozenset({"__init__", "index", "mod", "lib"})
 
 
 def handles(outline: Outline) -> list[str]:
-    """One for each symbol. Those that share a name, such as overloads, are `Cart.add#1`, `Cart.add#2`."""
+    """A unique name for each symbol. Those that share a name, such as overloads, are `Cart.add#1`, `Cart.add#2`."""
     separator = traits_of(outline.language).handle_separator
     names = [_plain_handle(symbol, separator) for symbol in outline.symbols]
     totals = Counter(names)

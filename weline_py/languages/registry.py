@@ -39,7 +39,7 @@ def is_program(language: str) -> bool:
 
 
 def title_of(language: str) -> str:
-    """Its name as people write it."""
+    """The language's name as people write it."""
     record = all_languages().get(language)
     return record.title if record else language
 

@@ -15,7 +15,7 @@ def slashed(path: str | Path) -> str:
 
 
 def folder_prefix(folder: str | Path) -> str:
-    """With a closing slash, unless it is empty."""
+    """The folder with a closing slash, unless it is empty."""
     return slashed(os.path.join(folder, ""))
 
 
@@ -45,7 +45,7 @@ def with_drive_letter(path: str) -> str:
 
 
 def path_of_uri(uri: str) -> str:
-    """Of a `file:` URI. VS Code writes a drive's colon as `%3A`, and a host stands for a network share."""
+    """The path in a `file:` URI. VS Code writes a drive's colon as `%3A`, and a host stands for a network share."""
     from urllib.parse import unquote, urlsplit
 
     parts = urlsplit(uri)

@@ -45,7 +45,7 @@ class Windows:
         self._jobs: dict[int, int] = {}
 
     def open(self, path: str | Path, flags: int, mode: int = 0o600) -> int:
-        return _patiently(lambda: os.open(path, flags | os.O_BINARY, mode), path)
+        return _with_retries(lambda: os.open(path, flags | os.O_BINARY, mode), path)
 
     def open_for_reading(self, path: Path) -> int:
         """Unlike `os.open`, it lets others rename or remove the file meanwhile."""
@@ -53,7 +53,7 @@ class Windows:
 
         if self.is_link(path):
             raise OSError(errno.ELOOP, "It is a link", str(path))
-        handle = _patiently(lambda: api.open_handle(str(path), api.READ, 0), path)
+        handle = _with_retries(lambda: api.open_handle(str(path), api.READ, 0), path)
         return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
 
     def lstat(self, path: str | Path) -> os.stat_result:
@@ -93,15 +93,15 @@ class Windows:
             self.sync(path)
 
     def rename(self, source: str | Path, target: str | Path) -> None:
-        _patiently(lambda: os.replace(source, target), target, source)
+        _with_retries(lambda: os.replace(source, target), target, source)
 
     def rename_to_free_name(self, source: Path, target: Path) -> None:
-        _patiently(lambda: os.rename(source, target), source)
+        _with_retries(lambda: os.rename(source, target), source)
 
     def remove(self, path: str | Path) -> None:
         if not os.access(path, os.W_OK):
             os.chmod(path, stat.S_IWRITE)
-        _patiently(lambda: os.unlink(path), path)
+        _with_retries(lambda: os.unlink(path), path)
 
     def make_folder(self, path: Path, mode: int) -> None:
         """It takes its parent's access list. Python would give it a private one for the mode 0o700."""
@@ -253,7 +253,7 @@ class Windows:
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
-def _patiently(action: Callable[[], T], *paths: str | Path) -> T:
+def _with_retries(action: Callable[[], T], *paths: str | Path) -> T:
     """Try again while another program may hold one of the paths open. Windows often calls that "access denied"."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -288,7 +288,7 @@ def _sync_folder(path: Path) -> None:
 
 
 def _status(path: str | Path, *, follows_links: bool) -> os.stat_result:
-    """With the time of the last change as its ctime, where Python gives the time of creation."""
+    """A file's status, whose ctime is the time of the last change. Python's own gives the time of creation."""
     from weline_py.platforms import windows_api as api
 
     flags = 0 if follows_links else api.OPEN_LINK_ITSELF

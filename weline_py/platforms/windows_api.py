@@ -122,7 +122,7 @@ def set_attributes(path: str, attributes: int) -> None:
 
 
 def stream_names(path: str) -> list[str]:
-    """Such as `:Zone.Identifier:$DATA`, without the file's own content. None on a disk that has no streams."""
+    """A file's named streams, such as `:Zone.Identifier:$DATA`. Empty on a disk that has no streams."""
     stream = _Stream()
     search = _kernel.FindFirstStreamW(path, 0, byref(stream), 0)
     if search == _INVALID_HANDLE:
@@ -155,7 +155,10 @@ def copy_access_list(source: str, target: str) -> None:
 
 
 def resume_in_new_job(process_id: int) -> int:
-    """Of a process that was started suspended. It ends with all its children when the job's handle is closed."""
+    """Puts a suspended process into a new job, and resumes it.
+
+    It ends with all its children when the job's handle is closed.
+    """
     job: int = _kernel.CreateJobObjectW(None, None)
     _require(job)
     try:

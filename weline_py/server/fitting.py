@@ -70,7 +70,7 @@ def _closing(lines: list[str], room: int) -> list[str]:
 
 
 def _headings(lines: list[str]) -> dict[int, re.Match[str]]:
-    """By their index. A document's own line, such as `### 404 Not Found`, is not among them."""
+    """The headings of regions, by their index. A document's own line, such as `### 404 Not Found`, is none of them."""
     headings = {}
     region_end = 0
     for index, line in enumerate(lines):
@@ -91,7 +91,10 @@ def _line_count(heading: re.Match[str]) -> int:
 
 
 def _with_cuts_marked(lines: list[str]) -> list[str]:
-    """A digest lets the model replace a symbol, so it goes where the model has not seen all of that."""
+    """Removes the digest of each region that is cut.
+
+    A digest lets the model replace a symbol, which it must have seen whole.
+    """
     marked = list(lines)
     headings = _headings(lines)
     shown = 0

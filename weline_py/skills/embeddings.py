@@ -75,7 +75,7 @@ def load(folder: Path) -> EmbeddingModel:
 
 
 def install(data_dir: Path, source: str) -> Path:
-    """From a folder of the user's, or else from the Hugging Face Hub."""
+    """Installs the model from a folder of the user's, or else from the Hugging Face Hub."""
     folder = folder_in(data_dir)
     with tempfile.TemporaryDirectory(dir=private_folder(folder.parent)) as scratch:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from weline_py.editing.generated import Rewrite
-from weline_py.editing.generated_markers import text_hash, unsealed
+from weline_py.editing.generated_markers import read_if_unchanged, text_hash
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.skills import index_page
 from weline_py.skills.frontmatter import FILE_NAME
@@ -25,7 +25,7 @@ class Folder:
         self.kept: list[str] = []  # Changed by hand.
 
     def lesson_ids(self) -> set[str]:
-        """Of the skills that are there."""
+        """The ids of the lessons in the skills that are still in the folder."""
         present = (entry for path, entry in self._written.items() if self._read(path) is not None)
         return {one for entry in present for one in entry["experience_ids"]}
 
@@ -90,7 +90,7 @@ class Folder:
         data = self._read(self._owner.manifest_name)
         if data is None:
             return []
-        manifest = unsealed(data)
+        manifest = read_if_unchanged(data)
         if manifest is None:
             path = posixpath.join(self._path, self._owner.manifest_name)
             advice = "Restore it, or delete it, and run `learningctl skills sync`."

@@ -102,7 +102,7 @@ def _merged(groups: Sequence[LessonGroup]) -> list[LessonGroup]:
 
 
 def _with_files(learning: Learning, groups: list[LessonGroup], lessons: Sequence[Lesson]) -> list[LessonGroup]:
-    """Those that earn one. Beyond `max_skills`, the last file takes all the rest."""
+    """The groups that are worth a skill file. Beyond `max_skills`, the last file takes all the rest."""
     most = learning.settings.knowledge.learning_skills.max_skills
     by_id = {lesson.id: lesson for lesson in lessons}
     earning = [group for group in groups if is_worth_a_skill([by_id[one] for one in group.lesson_ids])]

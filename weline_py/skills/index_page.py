@@ -26,7 +26,7 @@ def with_pointer(page: bytes) -> bytes:
 
 
 def without_pointer(page: bytes) -> bytes:
-    """One that was reworded by hand stays."""
+    """The page without Weline's pointer line. A line that was reworded by hand stays."""
     return b"".join(line for line in page.splitlines(keepends=True) if line.rstrip(b"\r\n") != _POINTER)
 
 

@@ -68,7 +68,7 @@ class Library:
         self._in_locations = f"shelf IN ({', '.join(map(str, self._sources))})"
 
     def ranked(self, task: str, limit: int) -> list[Skill]:
-        """Those that share words with the task, whether they match it or not. Each skill comes once."""
+        """The skills that share words with the task, whether they match it or not. Each skill comes once."""
         terms = terms_of_task(task)
         if not terms:
             return []
@@ -99,7 +99,7 @@ class Library:
         return vectors
 
     def fitting(self, task: str, limit: int) -> list[Skill]:
-        """For offering unasked, where the match must also show in the name or the description."""
+        """The skills to offer without being asked. Their match must also show in the name or the description."""
         matches = (skill for skill in self.ranked(task, 3 * limit) if skill.is_match)
         return [skill for skill in matches if is_plain_match(skill.matched, without_tag(skill.name))][:limit]
 
@@ -107,18 +107,21 @@ class Library:
         return [skill for skill in self._where("name = ?", name) if os.path.isfile(skill.path)]
 
     def every_copy(self) -> list[Skill]:
-        """With the copies that a skill has in other hosts' folders."""
+        """All skills, with the copies that a skill has in other hosts' folders."""
         return self._where("1")
 
     def all(self) -> list[Skill]:
-        """Of the skills with one name, only that of the first location."""
+        """One skill for each name: that of the first location."""
         by_name: dict[str, Skill] = {}
         for skill in self.every_copy():
             by_name.setdefault(skill.name, skill)
         return list(by_name.values())
 
     def _compared(self, number: int, terms: list[str]) -> Skill | None:
-        """Of the skills with its name, that of the first location. None if it shares next to nothing with the task."""
+        """A skill with its match to the task, taken from the first location that has its name.
+
+        None if it shares next to nothing with the task.
+        """
         sql = """SELECT skills.name, words.name, words.description, body FROM skills, words
             WHERE n = ?1 AND words.rowid = ?1"""
         name, *columns = self._connection.execute(sql, [number]).fetchone()
@@ -213,7 +216,7 @@ def open_library(
 
 
 def forget_stamps(data_dir: Path) -> None:
-    """After Weline itself has changed a folder of skills."""
+    """Makes the next search read every folder again. Call it after Weline itself has changed a folder of skills."""
     with open_library(data_dir, ()) as library:
         library._connection.execute("UPDATE shelves SET trusted_until = 0")
 

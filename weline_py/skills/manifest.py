@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from weline_py.editing.generated_markers import sealed, unsealed
+from weline_py.editing.generated_markers import json_with_digest, read_if_unchanged
 
 # The first release kept one manifest for a whole folder, as the PHP program does.
 SHARED_MANIFEST = "MCP-LEARNING-INDEX.json"
@@ -29,11 +29,11 @@ class Owner:
 
     def manifest(self, entries: list[Entry]) -> bytes:
         """It holds no time and no path, so that two clones with the same skills write the same bytes."""
-        return sealed({"schema_version": _SCHEMA, "marker": _MARKER, "owner": self.id, "skills": entries})
+        return json_with_digest({"schema_version": _SCHEMA, "marker": _MARKER, "owner": self.id, "skills": entries})
 
     def shared_manifest(self, data: bytes | None) -> dict[str, Any]:
         """The fields of a first release's manifest, or none if it is not this owner's."""
-        fields = unsealed(data or b"") or {}
+        fields = read_if_unchanged(data or b"") or {}
         if fields.get("owner") != self.project:
             return {}
         lesson_ids = [one for entry in fields["skills"] for one in entry["experience_ids"]]

@@ -52,7 +52,10 @@ def is_match(task_terms: Iterable[str], skill: SkillTerms) -> bool:
 
 
 def is_plain_match(shared: Iterable[str], name: str) -> bool:
-    """For offering unasked. `shared` are the task's terms that the skill's name or description has."""
+    """Whether a skill may be offered without being asked for.
+
+    `shared` are the task's terms that the skill's name or description has.
+    """
     telling = _telling(shared)
     if telling.intersection(keywords(name)):
         return True

@@ -116,10 +116,10 @@ def _add_standing(offers: Offers, serving: Serving, project: "OpenProject", call
 def _add_skills(offers: Offers, project: "OpenProject", task: str) -> None:
     root = str(project.workspace.root)
     limits = project.settings.knowledge.learning_skills
-    shelves = project_locations(root, limits.output_directory)
-    if not shelves:
+    locations = project_locations(root, limits.output_directory)
+    if not locations:
         return
-    with open_library(project.settings.data_dir, shelves, _WAIT_SECONDS) as library:
+    with open_library(project.settings.data_dir, locations, _WAIT_SECONDS) as library:
         found = library.fitting(task, limits.prompt_skill_limit)
     offers.add("skills", SKILLS_HEADING, {skill.id: (skill.line(root), skill_fields(skill, root)) for skill in found})
 

@@ -17,6 +17,6 @@ def worktrees_of(checkout: str) -> list[str]:
 
 
 def worktrees_near(root: str, common_dir: str) -> list[str]:
-    """Those of this work tree, and of the repository's main checkout."""
+    """The worktrees of this work tree, and of the repository's main checkout."""
     checkouts = dict.fromkeys([root, os.path.dirname(real_path(common_dir))])
     return [worktree for checkout in checkouts for worktree in worktrees_of(checkout)]

@@ -109,7 +109,7 @@ def sync_module_knowledge(toolbox: Toolbox, caller: Caller, given: SyncArguments
 
 
 def with_stale_documents(project: "OpenProject", result: "EditResult") -> Answer:
-    """An edit's answer. Stale documents and the tests to run are advice, so no failure of theirs is the edit's."""
+    """An edit's answer, with stale documents and the tests to run. A failure to find those does not fail the edit."""
     from weline_py.tools.test_advice import advice_after
 
     ratings: list[Rating] = []

@@ -31,7 +31,7 @@ class EditArguments(InRepository):
     edit_token: SkipJsonSchema[str] = Field("", max_length=200)
 
     def chosen(self, editor: "Editor") -> str:
-        return self.edit_id or (self.edit_token and editor.tickets.edit_id(self.edit_token))
+        return self.edit_id or (self.edit_token and editor.preview_tokens.edit_id(self.edit_token))
 
 
 class StatusArguments(EditArguments):

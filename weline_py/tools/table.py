@@ -65,7 +65,7 @@ def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:
 
 
 def terminal_tools() -> tuple[Tool[Any], ...]:
-    """Those of no profile: only a person runs them, with `learningctl`."""
+    """The tools that are in no profile: only a person runs them, with `learningctl`."""
     from weline_py.tools.memory import admin, catalogs, history, lessons, reviewing, rules, skills, transferring
 
     return (

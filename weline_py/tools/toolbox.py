@@ -198,7 +198,7 @@ def _session_folders(caller: Caller) -> list[Path]:
 
 
 def _start_folder(caller: Caller) -> Path | None:
-    """By its path, so that a folder which was deleted and made again is the new one."""
+    """The caller's folder, if it exists. It is looked up by path, since it may have been deleted and made again."""
     try:
         folder = caller.start_folder or Path.cwd()
     except FileNotFoundError:

@@ -48,11 +48,11 @@ class Operation:
         return iter(())
 
     def completed(self) -> Self:
-        """With the fields that follow from the others."""
+        """A copy in which the fields that follow from the others are filled in."""
         return self
 
     def located(self, locator: "Locator") -> Self:
-        """With its real paths. It is refused unless the path policy lets a plan write them."""
+        """A copy with its real paths. It is refused unless the path policy lets a plan write them."""
         return replace(self, path=locator.writable(self.path))
 
     def apply(self, draft: "DraftBuilder") -> None:
@@ -61,7 +61,7 @@ class Operation:
 
     @classmethod
     def field_names(cls) -> list[str]:
-        """Those that a plan may give, besides COMMON_FIELDS."""
+        """The fields that a plan may give, besides COMMON_FIELDS."""
         needed = [name for need in cls.needs for name in need.split("|")]
         return [*needed, *cls.may_have]
 
@@ -91,7 +91,7 @@ class Operation:
 
     @property
     def new_text(self) -> str:
-        """What it brings to write into a file."""
+        """The text that it will write into a file."""
         return self._joined(NewText)
 
     @property

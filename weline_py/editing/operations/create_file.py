@@ -17,7 +17,7 @@ class CreateFile(FileOperation):
 
     @classmethod
     def on_behalf_of(cls, cause: Operation, path: str, content: str) -> Self:
-        """For a file that another operation needs. A failure of it is reported as that operation's."""
+        """Creates a file that another operation needs. A failure is reported as that operation's."""
         return cls(index=cause.index, op_id=cause.op_id, path=path, content=content)
 
     @property

@@ -70,7 +70,10 @@ def _is_data(path: str) -> bool:
 def add_companions(
     operations: Sequence[MoveFile], rules: Sequence[MoveRules], project: NamingProject, codebase: Codebase
 ) -> Iterator[MoveFile]:
-    """Such as a module's stub, or its submodules. The plan's own word on one of them holds."""
+    """Adds moves for the files that go with a moved one, such as its stub or its submodules.
+
+    A file that the plan itself moves or deletes is left to the plan.
+    """
     for operation in operations:
         for one in rules:
             for old, new in one.companions(project, operation.path, operation.new_path).items():

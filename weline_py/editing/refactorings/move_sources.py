@@ -37,7 +37,7 @@ class MoveSources(ProjectFiles):
 
 
 def files_on_disk(index: Index) -> ProjectFiles:
-    """Those that the index skips are there too, since an import may name an image or a generated file."""
+    """The project's files, with those that the index skips: an import may name an image or a generated file."""
     return ProjectFiles([*index.paths(), *index.skipped()], index.read)
 
 

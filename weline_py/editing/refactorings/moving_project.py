@@ -148,7 +148,7 @@ class MovingProject:
             self._current = None
 
     def create(self, path: str, text: str) -> None:
-        """With the line endings of the file that the symbol leaves."""
+        """Makes a new file, with the line endings of the file that the symbol leaves."""
         ending = ending_at(self.code(self.operations[0].path).data, 0)
         data = (text or "\n").encode("utf-8", "surrogateescape").replace(b"\n", ending)
         self._copies[path] = WorkingCopy(path, data, [])

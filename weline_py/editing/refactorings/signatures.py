@@ -21,7 +21,7 @@ from weline_py.languages.common.signature_model import UnfitError
 
 
 def change_signatures(operations: Sequence[ChangeSignature], codebase: Codebase) -> Expansion:
-    """All those of a plan together, since one call may be an argument of another."""
+    """Takes all the changes of a plan together, since one call may be an argument of another."""
     known = {}
     for operation in operations:
         with _refusing(operation):
@@ -75,7 +75,10 @@ def _add(change: SignatureChange, expansion: Expansion) -> None:
 def _finished(
     file: SignatureFile, splices: list[Splice], dropped: Sequence[Node], others: Sequence[Splice]
 ) -> list[Splice]:
-    """Without the edits inside dropped arguments, and without the imports that only those needed."""
+    """The file's final splices.
+
+    Those inside dropped arguments are left out, and the imports that only those arguments needed are removed.
+    """
     staying = [one for one in splices if not any(_is_inside(one, node) for node in dropped)]
     if not file.rules.rejects_unused_variables:
         return staying

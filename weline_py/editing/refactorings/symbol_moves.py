@@ -28,13 +28,13 @@ def move_symbols(operations: Sequence[MoveSymbol], codebase: Codebase) -> Expans
     groups = _groups(operations, codebase)
     for move, group in groups.items():
         project.operations = group
-        with _blaming(group[0]):
+        with _reported_as(group[0]):
             _rules(move.source, codebase).move_symbols(project, move)
     # Only now, since a later move may undo the cycle of an earlier one.
     for move, group in groups.items():
         project.operations = group
         check = getattr(_rules(move.source, codebase), "refuse_cycles", None)
-        with _blaming(group[0]):
+        with _reported_as(group[0]):
             if check:
                 check(project, move)
     expansion = project.expansion()
@@ -43,7 +43,7 @@ def move_symbols(operations: Sequence[MoveSymbol], codebase: Codebase) -> Expans
 
 
 @contextmanager
-def _blaming(operation: MoveSymbol) -> Iterator[None]:
+def _reported_as(operation: MoveSymbol) -> Iterator[None]:
     try:
         yield
     except (CannotMoveError, UnnameableError) as error:
@@ -70,7 +70,7 @@ def _groups(operations: Sequence[MoveSymbol], codebase: Codebase) -> dict[Move, 
     taken: dict[tuple[str, str], MoveSymbol] = {}
     ranks: dict[MoveSymbol, int] = {}
     for operation in operations:
-        with _blaming(operation):
+        with _reported_as(operation):
             _refuse_paths(operation, codebase)
             source = codebase.snapshot.source(operation.path)
             symbol = find_declarations(operation, source)[0]

@@ -45,7 +45,7 @@ class WorkingCopy:
         self.data = self.data[:start] + text + self.data[end:]
 
     def old_offset(self, offset: int) -> int:
-        """For new text, where it was put."""
+        """The offset in the old bytes. An offset inside new text gives the place where that text was put."""
         shift = 0
         for splice, new_start in placed(self.splices):
             if offset < new_start:

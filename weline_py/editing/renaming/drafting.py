@@ -29,7 +29,7 @@ def add_rename(operation: RenameSymbol, draft: DraftBuilder) -> None:
 
 
 def add_implied_renames(moves: Sequence[MoveFile], draft: DraftBuilder) -> None:
-    """Of the types that must be named after their files."""
+    """Renames the types that must be named after their moved files."""
     for operation in implied_renames(moves, draft.codebase):
         try:
             add_rename(operation, draft)
@@ -60,7 +60,7 @@ def _rewritten_by_others(draft: DraftBuilder) -> dict[str, list[Splice]]:
 
 
 def _move_files(renaming: Renaming, draft: DraftBuilder) -> None:
-    """Those that are named after the symbol, unless the plan moves or deletes them itself."""
+    """Moves the files that are named after the symbol, unless the plan moves or deletes them itself."""
     operation = renaming.operation
     locator = draft.codebase.locator
     moves = {old: new for old, new in renaming.moves.items() if old not in draft.layout.leaving}

@@ -48,7 +48,7 @@ def is_doubtful(place: Occurrence) -> bool:
 
 
 def _spellings(place: Occurrence, data: bytes) -> tuple[str, str, str]:
-    """Narrowest first."""
+    """The three ways in which `include` and `exclude` can name a place, the narrowest first."""
     column = place.start_byte - data.rfind(b"\n", 0, place.start_byte)
     return f"{place.path}:{place.line}:{column}", f"{place.path}:{place.line}", place.path
 

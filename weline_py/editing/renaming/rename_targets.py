@@ -31,7 +31,7 @@ def find_renamed(operation: RenameSymbol, source: Source, graph: Graph) -> tuple
 def check_ties(
     operation: RenameSymbol, graph: Graph, renamed: Sequence[Occurrence], contents: Mapping[str, bytes]
 ) -> list[str]:
-    """Refuses a likely tie, unless `include` names its line. Returns a warning for any other."""
+    """Refuses a name that a library probably needs, unless `include` names its line. Warns of a possible need."""
     warnings = []
     for definition, tie in graph.ties(renamed, contents):
         place = f"{definition.path}:{definition.symbol.name_line}"

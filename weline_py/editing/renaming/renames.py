@@ -77,7 +77,10 @@ class Renamer:
     def _find_uses(
         self, operation: RenameSymbol, definitions: list[Definition], known: Mapping[str, bytes]
     ) -> tuple[list[Definition], Uses]:
-        """Those of the whole family, if that leaves nothing to ask. A plan that decides places gets what it names."""
+        """The definitions to rename, and their uses.
+
+        It takes the whole family if that leaves no use in doubt, but not for a plan that has `include` or `exclude`.
+        """
         uses = self._graph.uses(definitions, contents=known, other_styles=bool(operation.include))
         if operation.include or operation.exclude or not any(map(is_doubtful, uses.occurrences)):
             return definitions, uses

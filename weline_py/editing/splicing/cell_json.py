@@ -85,7 +85,7 @@ class CellJson:
         return b"," + (indent or b" ")
 
     def _offset(self, strings: _Strings, offset: int) -> int:
-        """In the file. Between two strings, it is the start of the later one."""
+        """The file offset for an offset in the cell's source. Between two strings, it is the start of the later one."""
         position = min(bisect_right(strings.starts, offset), len(strings.spans)) - 1
         span = strings.spans[position]
         left = offset - strings.starts[position]
@@ -117,7 +117,7 @@ class CellJson:
         return value
 
     def _read_members(self, start: int) -> dict[str | int, _Span]:
-        """Of a key that is repeated, the last counts, as it does for `json.loads`."""
+        """The span of each member of a list or an object. The last of a repeated key counts, as in `json.loads`."""
         children = list(self._children(start))
         if self._text[start] == "[":
             return dict(enumerate(children))

@@ -1,4 +1,4 @@
-"""A splice that reorders text carries stretches of the old bytes along, and with them the edits inside those."""
+"""Let a splice that reorders text copy spans of the old bytes, together with the edits inside those spans."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Hold a plan's guards against the bytes that are there now."""
+"""Check a plan's guards against the bytes that are there now."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ def is_unchanged(operation: Operation, sha256: str) -> bool:
 
 
 def file_refusal(operation: Operation, sha256: str, what: str, regions: Iterable[Region] = ()) -> RefusalError:
-    """For an operation that needs an unchanged file, and has not shown that it is."""
+    """The refusal for an operation that needs an unchanged file, and whose hash is missing or stale."""
     now = f"file={shown_guard(sha256)}"
     if operation.expected_file_sha256:
         return RefusalError(

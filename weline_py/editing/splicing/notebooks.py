@@ -44,12 +44,15 @@ class Notebook:
         return _unsupported(operation, self._file.path)
 
     def in_json(self, splices: Iterable[Splice]) -> list[Splice]:
-        """For splices of the shown text."""
+        """Turns splices of the shown text into splices of the JSON."""
         edits = [(splice.operation, self.json_edit(splice.start, splice.end, splice.text)) for splice in splices]
         return [Splice(operation, edit.start, edit.end, edit.text, note=_UNCHECKED) for operation, edit in edits]
 
     def json_edit(self, start: int, end: int, text: bytes) -> JsonEdit:
-        """For a span of the shown text. It may take in its cell's heading, and the line feed that follows the cell."""
+        """The JSON edit for a span of the shown text.
+
+        The span may include its cell's heading, and the line feed that follows the cell.
+        """
         cell = self._cell_at(start)
         if not self._is_in_a_cell(start, end):
             raise self._outside_a_cell(start, end)

@@ -47,7 +47,7 @@ def find_declarations(operation: SymbolOperation, source: Source) -> list[Symbol
 
 
 def pick_by_guards(operation: SymbolOperation, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Those that the digest fits; failing that, or among those, the ones in the file that the file guard fits."""
+    """Narrows the candidates by the digest, then by the file's hash. Empty if neither fits any."""
     by_digest = [candidate for candidate in candidates if _has_digest(operation, *candidate)]
     by_file = [candidate for candidate in by_digest or candidates if is_unchanged(operation, candidate[0].sha256)]
     return by_file or by_digest

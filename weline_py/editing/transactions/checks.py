@@ -25,7 +25,7 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f
 def run_checks(
     checks: Sequence[Check], workspace: Workspace, files: Sequence[StoredChange], cancel: threading.Event | None
 ) -> tuple[CheckResult, ...]:
-    """In the order of the config file, up to the first that fails."""
+    """Runs the checks in the order of the config file, up to the first that fails."""
     results: list[CheckResult] = []
     for check in checks:
         if command := _command(check, workspace, files):

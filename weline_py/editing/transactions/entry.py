@@ -105,7 +105,10 @@ class Entry:
         return [self.root / path for path in self.paths]
 
     def involves(self, roots: Collection[Path]) -> bool:
-        """Of an edit over several repositories. One whose open entry is unreadable may involve any."""
+        """Whether this edit over several repositories touches one of the roots.
+
+        An unreadable open entry may touch any.
+        """
         if not self.members:
             return self.state == "recovery_required"
         return any(Path(member).is_relative_to(root) for member in self.members for root in roots)

@@ -50,11 +50,11 @@ class Journal:
 
     @classmethod
     def shared(cls, settings: Settings) -> "Journal":
-        """Of the edits over several repositories. A release that knows none never looks there."""
+        """The journal of the edits over several repositories. Releases without such edits never read its folder."""
         return cls(settings.data_dir / "edit-journal" / _SHARED)
 
     def shared_beside(self) -> "Journal | None":
-        """None for the shared journal itself."""
+        """The shared journal that lies beside this one. None if this is the shared journal."""
         if self.folder.name == _SHARED:
             return None
         return Journal(self.folder.with_name(_SHARED))
@@ -86,7 +86,7 @@ class Journal:
         self._bytes_since_expiry += len(header) + sum(map(len, contents))
 
     def record(self, entry: Entry) -> None:
-        """A new state of an open entry."""
+        """Appends the new state of an open entry."""
         fields = asdict(replace(entry, files=()))
         line = json.dumps({name: fields[name] for name in _CHANGING_FIELDS})
         # The line break comes first, so that a torn line cannot spoil the next.
@@ -119,7 +119,7 @@ class Journal:
         return self._entries(sorted({*_ids_in(self._open), *_ids_in(self._closed)}, reverse=True)[:limit])
 
     def newest_of(self, roots: Collection[Path], limit: int) -> list[Entry]:
-        """Of the shared journal: those that involve one of these repositories."""
+        """The newest entries of the shared journal that involve one of these repositories."""
         ids = sorted({*_ids_in(self._open), *_ids_in(self._closed)}, reverse=True)
         entries = (entry for edit_id in ids for entry in self._entries([edit_id]))
         return list(islice((entry for entry in entries if entry.involves(roots)), limit))

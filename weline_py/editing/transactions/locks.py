@@ -1,4 +1,4 @@
-"""One lock for each path, honoured by every thread and process, and ended by its holder's death."""
+"""One lock for each path, across threads and processes. It is released when its holder dies."""
 
 import hashlib
 import json

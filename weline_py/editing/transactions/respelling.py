@@ -16,7 +16,7 @@ _NAME_KEPT = "This disk does not keep that spelling of the name. Choose another 
 
 
 def twins_among(root: Path, paths: Iterable[str]) -> dict[str, str]:
-    """For each path that opens the same file as another of them: that other one."""
+    """Maps each path that opens the same file as another of the paths to that other path."""
     first_spellings: dict[str, str] = {}
     twins = {}
     for path in paths:
@@ -28,7 +28,10 @@ def twins_among(root: Path, paths: Iterable[str]) -> dict[str, str]:
 
 
 def is_one_file(root: Path, path: str, other: str) -> bool:
-    """Or one folder. By the names, since some file systems give each spelling an inode number of its own."""
+    """Whether two paths open one file or folder.
+
+    It compares names, since some file systems give each spelling an inode number of its own.
+    """
     if folded(path) != folded(other) or not (system.status(root / path) and system.status(root / other)):
         return False
     return stored_path(root, path) == stored_path(root, other)

@@ -52,7 +52,7 @@ class SharedTree(Workspace):
         return " ".join(member.head() or "none" for member in self.members)
 
     def split(self, paths: Collection[str]) -> dict[Path, list[str]]:
-        """By the innermost member's root, in the order in which locks are taken."""
+        """Groups the paths by the root of their innermost member, in the order in which locks are taken."""
         parts: dict[Path, list[str]] = {member.root: [] for member in self.members}
         for path in paths:
             place = self.root / path
@@ -124,7 +124,7 @@ def is_abandoned(entry: Entry, settings: Settings) -> bool:
 
 
 def _work_tree_at(root: str) -> Workspace:
-    """Without git, since a member may be gone by the time of a recovery."""
+    """Opens a work tree without running git, since a member may be gone by the time of a recovery."""
     try:
         if common_dir := common_dir_of(root):
             return Workspace(Path(root), Path(git_dir_of(root)).resolve(), Path(common_dir).resolve())

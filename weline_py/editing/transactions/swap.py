@@ -15,7 +15,7 @@ from weline_py.spelling import stored_name
 
 
 class OvertakenError(Exception):
-    """Another program has written a file that was ours to write."""
+    """Another program has changed a file while the edit was writing it."""
 
     def __init__(self, path: str) -> None:
         super().__init__(f"another program changed {path} at the same moment")
@@ -154,7 +154,7 @@ class Swap:
             target = self._root / change.path
             original = change.path if change.before else self._other_ends.get(change.path)
             attributes_of = self._root / original if original else None
-            with _blaming(change.path):
+            with _errors_naming(change.path):
                 version = _with_present_permissions(change, target)
                 system.write_new(self._staged[change.path], version, attributes_of)
         system.sync(self._staged[change.path] for change in changes)
@@ -166,13 +166,13 @@ class Swap:
         self.touched += ends
         for change in ends:
             if change.after:
-                with _blaming(change.path):
+                with _errors_naming(change.path):
                     system.sync(respell(self._root, change.path, twins[change.path], self._edit_id))
 
     def _put(self, change: Change, *, is_touched: bool) -> None:
         target = self._root / change.path
         staged = self._staged[change.path]
-        with _blaming(change.path):
+        with _errors_naming(change.path):
             if not holds(self._root, change.path, change.before):
                 raise OvertakenError(change.path)
             if not is_touched:
@@ -215,7 +215,7 @@ def _with_present_permissions(change: Change, target: Path) -> Version:
 
 
 @contextmanager
-def _blaming(path: str) -> Iterator[None]:
+def _errors_naming(path: str) -> Iterator[None]:
     """Errors name the user's file, not the staged one."""
     try:
         yield

@@ -13,7 +13,7 @@ from weline_py.platforms import current
 
 
 def status(path: Path) -> os.stat_result | None:
-    """Of the path itself, not of what it links to. None when nothing is there."""
+    """The status of the path itself, not of what it links to. None when nothing is there."""
     try:
         return os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -77,7 +77,7 @@ def append_synced(path: Path, data: bytes) -> None:
 
 
 def sync(paths: Iterable[Path]) -> None:
-    """Files or folders."""
+    """Flushes files or folders to the disk."""
     current.sync_all(list(paths))
 
 

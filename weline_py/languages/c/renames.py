@@ -108,7 +108,7 @@ def _is_misread_type(files: Files, definition: Definition) -> bool:
 
 
 def _is_used_before(linker: Linker, macro: Definition) -> bool:
-    """As where a file takes the address of `malloc`, and then hides it."""
+    """Whether the name is used above its `#define`, as where a file takes `malloc`'s address and then redefines it."""
     name = macro.symbol.name.encode()
     twins = linker.twins(macro)
     reader = linker.files.reader(macro.path)
@@ -121,7 +121,7 @@ def _is_used_before(linker: Linker, macro: Definition) -> bool:
 
 
 def _stands_in(linker: Linker, macro: Definition) -> bool:
-    """As in `#ifdef _WIN32`, `#define snprintf _snprintf`, `#endif`."""
+    """Whether the macro replaces a name on some platforms only, as `#define snprintf _snprintf` under `#ifdef`."""
     name = macro.symbol.name
     twins = linker.twins(macro)
     if any(twin.path != macro.path for twin in twins):

@@ -51,7 +51,7 @@ def _function(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
 
 
 def _name(signature: Node) -> Node | None:
-    """For `Cart.empty()`, that is `empty`."""
+    """The name in a signature. For the constructor `Cart.empty()`, it is `empty`."""
     if signature.type not in _CONSTRUCTORS:
         return signature.child_by_field_name("name")
     parameters = child(signature, "formal_parameter_list") or signature

@@ -39,15 +39,15 @@ def update(moves: Moves) -> None:
         moves.notes.append(f"Exported, since another package now uses them: {some(packages.exported.values(), 10)}.")
     names = {}
     for name, folder in packages.by_import_path.items():
-        if packages.heir(folder) != folder and folder:
-            names[name] = import_path(moves.after, packages.heir(folder))
+        if packages.final_folder(folder) != folder and folder:
+            names[name] = import_path(moves.after, packages.final_folder(folder))
     for path, where, name in moves.spelled_out(names, "/"):
         data = moves.before.content(path)
         is_import = path.endswith(".go") and moves.before.code(path).around(where[0], "import_spec")
         if not is_import and not data.startswith(b"/", where[1]):
             moves.replace(path, where, name, certain=False)
     for path in packages.leaving:
-        if packages.heir(folder_of(path)) != packages.new_folder(path):
+        if packages.final_folder(folder_of(path)) != packages.new_folder(path):
             for match in _INIT.finditer(moves.before.content(path)):
                 moves.point_out(path, match.span())
 
@@ -104,9 +104,9 @@ def _check_still_run(moves: Moves, after: "_ImportGraph") -> None:
     before = _ImportGraph(moves.before)
     for path, new in packages.leaving.items():
         old = folder_of(path)
-        if path.endswith("_test.go") or packages.heir(old) == new or not _runs_at_start(moves, path):
+        if path.endswith("_test.go") or packages.final_folder(old) == new or not _runs_at_start(moves, path):
             continue
-        if after.loads(packages.heir(old), new):
+        if after.loads(packages.final_folder(old), new):
             continue
         subject = f"{path} has an `init` function or a variable set by a call"
         advice = f'Add `import _ "{import_path(moves.after, new)}"` where it must run, in the same plan.'

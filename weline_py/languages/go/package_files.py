@@ -46,7 +46,7 @@ class GoFile:
 
     @cached_property
     def methods(self) -> list[tuple[str, str]]:
-        """Each with its receiver's type."""
+        """The receiver's type and the name of each method."""
         found = []
         for node in children(self.code.root, "method_declaration"):
             receiver = node.child_by_field_name("receiver") or node

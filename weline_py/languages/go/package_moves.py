@@ -61,7 +61,7 @@ class GoPackages:
         folders = {*self.sources, *self.leaving.values()}
         return {import_path(self._moves.before, folder): folder for folder in folders if self.members(folder)}
 
-    def heir(self, folder: str) -> str:
+    def final_folder(self, folder: str) -> str:
         """Where a package is afterwards: elsewhere only if all its code goes to one folder."""
         paths = self.members(folder)
         folders = {self.new_folder(path) for path in [p for p in paths if not p.endswith("_test.go")] or paths}
@@ -84,9 +84,9 @@ class GoPackages:
         old = self.old_name(source)
         # A program stays one, and a package that was not named after its folder keeps its name.
         is_own_name = old == "main" or name_of(source) == name_of(folder) or old != name_of(source)
-        if self.heir(source) == folder and is_own_name and source:
+        if self.final_folder(source) == folder and is_own_name and source:
             return old
-        if self.heir(source) == folder and not source:
+        if self.final_folder(source) == folder and not source:
             return old if old == "main" else name_for_folder(folder)
         return name_for_folder(import_path(self._moves.after, folder))
 
@@ -119,11 +119,15 @@ class GoPackages:
             for other in paths:
                 if self.new_folder(other) != self.new_folder(path) and self.file(other).package == file.package:
                     self._refuse_hidden_members(path, other)
-            if file.package == "main" and "main" in file.top_level and self.new_folder(path) != self.heir(folder):
+            if (
+                file.package == "main"
+                and "main" in file.top_level
+                and self.new_folder(path) != self.final_folder(folder)
+            ):
                 raise MoveError(f"{path} has `func main`, without which its package is no program. Move the folder.")
         others = [p for p in self._moves.before.files_in(folder) if p.endswith(_OTHER_SOURCES)]
         left = [path for path in others if path not in self._moves.files]
-        if left and self.heir(folder) != folder:
+        if left and self.final_folder(folder) != folder:
             raise MoveError(f"{some(left)} would be left without a package. Move the folder.")
 
     def _refuse_hidden_members(self, user: str, owner: str) -> None:
@@ -175,7 +179,7 @@ class GoPackages:
         return True
 
     def names_after(self, path: str) -> set[str]:
-        """Those at the top level of the package that a file ends in."""
+        """The top-level names of the package that a file is in after the moves."""
         folder = self.new_folder(path)
         paths = [other for other in (*self.members(folder), *self.leaving) if self.new_folder(other) == folder]
         alike = [other for other in paths if self.is_external_test(other) == self.is_external_test(path)]

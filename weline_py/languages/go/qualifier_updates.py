@@ -29,7 +29,10 @@ class QualifierUpdater:
         }
 
     def export_shared_names(self) -> None:
-        """Before any file's `update`, since all the uses of such a name change."""
+        """Exports the names that two packages come to share.
+
+        It must run before any file's `update`, since all the uses of such a name change.
+        """
         packages = self._packages
         for reference in self._file.references:
             home = self._home(reference)
@@ -141,12 +144,12 @@ class QualifierUpdater:
         kept: dict[str, ImportSpec] = {}
         dropped = []
         for spec, folder in self._imports.items():
-            heir = packages.heir(folder)
-            is_own = self._is_inside and heir == packages.new_folder(self._path)
+            final_folder = packages.final_folder(folder)
+            is_own = self._is_inside and final_folder == packages.new_folder(self._path)
             if spec.alias == "_" and not is_own:
-                self._respell(spec, heir, "_")
-            elif heir in needed and heir not in kept:
-                kept[heir] = spec
+                self._respell(spec, final_folder, "_")
+            elif final_folder in needed and final_folder not in kept:
+                kept[final_folder] = spec
             else:
                 dropped.append(spec)
         added: list[str] = []

@@ -122,7 +122,7 @@ class _Go(Reader):
         return node.type == "field_declaration" and part(node, "name") is None
 
     def stated_result(self, function: Node) -> Term | None:
-        """Of several results, the first."""
+        """The type of the function's result, or of the first of several."""
         result = part(function, "result")
         if result and result.type == "parameter_list":
             result = part(part(result, 0), "type")

@@ -188,7 +188,7 @@ def _formal(item: ListItem) -> Formal:
 
 
 def _types(function: Function) -> list[str]:
-    """Of the parameters and the results, without packages, since each file names those in its own way."""
+    """The types of the parameters and results. Package names are left out, since each file has its own for them."""
     result = field(function.node, "result")
     results = [text(result)] if result else []
     if result and result.type == "parameter_list":

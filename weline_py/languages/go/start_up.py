@@ -25,7 +25,7 @@ def _has_call(node: Node) -> bool:
 
 
 def eager_calls(node: Node) -> list[Node]:
-    """Those that may have a side effect."""
+    """The calls that run when the node is evaluated, and may have a side effect."""
     calls = [one for one in descendants(node, ("func_literal",)) if one.type == "call_expression"]
     callees = [(call, text(field(call, "function"))) for call in calls]
     own_types = _types_of_file(node) if calls else set()

@@ -81,7 +81,10 @@ def _note_start_up_order(project: MovingProject, move: Move) -> None:
 
 
 def _check_still_run(project: MovingProject, move: Move) -> None:
-    """After the move. A variable's call runs only in the programs that import its new package."""
+    """Checks, after the move, that a variable's call still runs.
+
+    It runs only in the programs that import its new package.
+    """
     if any(move.destination in project.imports_of(path) for path in package_files(project, move.source)):
         return
     there = project.code(move.destination)
@@ -166,7 +169,7 @@ def _refuse_unmovable(code: CodeVersion, symbol: Symbol, move: Move) -> None:
 
 
 def _spans(project: MovingProject, move: Move, *, with_methods: bool) -> dict[str, list[Span]]:
-    """By file. A method must be in the package of its type."""
+    """The spans that move, by file. Methods may have to go along, since they must be in the package of their type."""
     found = {}
     paths = package_files(project, move.source) if with_methods else [move.source]
     for path in paths:

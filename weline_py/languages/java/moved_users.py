@@ -47,7 +47,7 @@ def spelled_in(project: MovingProject, path: str, type_name: str) -> tuple[str, 
 
 
 def update_type_users(project: MovingProject, move: Move, name: str) -> None:
-    """For a top-level type that changes its package."""
+    """Updates the users of a top-level type that changes its package."""
     old = full_name(project, move.source, name)
     new = full_name(project, move.destination, name)
     old_package = declared_package(project, move.source)

@@ -47,7 +47,7 @@ def pick_overloads(call: WrittenCall, candidates: Sequence[Function], types: Typ
 
 
 def _written(function: Function, position: int) -> str:
-    """With its type arguments. Empty for a variadic parameter."""
+    """A parameter's type as written, with its type arguments. Empty for a variadic parameter."""
     positional = function.positional
     return positional[position].type if position < len(positional) else ""
 

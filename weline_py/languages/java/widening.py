@@ -57,7 +57,10 @@ def with_access(code: CodeVersion, node: Node, level: str) -> MoveEdit:
 def needed(
     project: MovingProject, providers: Parts, users: Parts, level: str, new_path: str
 ) -> list[tuple[str, MoveEdit]]:
-    """For what `providers` declare and `users` use. `new_path` is the file that the former go to, if they move."""
+    """The edits that widen what `providers` declare and `users` use.
+
+    `new_path` is the file that the providers go to, if they move.
+    """
     words: dict[str, list[tuple[str, Word]]] = {}
     for path, spans in users.items():
         for word in project.code(path).words(spans):

@@ -62,7 +62,10 @@ def _macro(node: Node, kind: SymbolKind, data: bytes) -> Iterator[Declared]:
 
 
 def _is_in_class_body(call: Node, data: bytes) -> bool:
-    """Or in a concern's `included do`. The `scope :admin` of a routes file defines nothing."""
+    """Whether a call stands in a class's body, or in a concern's `included do`.
+
+    The `scope :admin` of a routes file defines nothing.
+    """
     holder = call.parent.parent if call.parent else None
     if holder is None or call.child_by_field_name("receiver"):
         return False

@@ -12,7 +12,10 @@ _CALLED = re.compile(r"\b([a-z_]\w*)\s*(?:\(|::<)")
 
 
 def generated_function_called(root: Node, user: str) -> str | None:
-    """One that the text `user` calls. The longest name is the least likely to match by chance."""
+    """A generated private function that the text `user` calls.
+
+    It takes the longest name, which is the least likely to match by chance.
+    """
     called = set(_CALLED.findall(user))
     return max(sorted(called & _private_functions(root)), key=len, default=None)
 

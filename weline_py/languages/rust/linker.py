@@ -185,7 +185,7 @@ class RustLinker(Linker):
         return path.startswith(posixpath.join(self._folder(module_path), ""))
 
     def _global_macro(self, path: str, name: Name) -> Values:
-        """One that `#[macro_export]` or `#[macro_use]` makes known without an import."""
+        """The macro that `#[macro_export]` or `#[macro_use]` makes known under this name, without an import."""
         is_called = self.files.content(path).startswith(b"!", name.at + len(name.text))
         imports = self.files.table(path).outline.imports
         if (

@@ -43,7 +43,7 @@ def move_macro(project: MovingProject, move: Move) -> None:
 
 
 def _move_by_place(project: MovingProject, move: Move, callers: Sequence[str]) -> None:
-    """To a new module that is declared above it, with `#[macro_use]`."""
+    """Moves the macro to a new module, which is declared above the old place with `#[macro_use]`."""
     name = move.names[0]
     code = project.code(move.source)
     start = _declaration_place(project, move, callers)

@@ -147,7 +147,7 @@ class ModuleMoves:
                 self._moves.replace(code.path, declaration.path_attribute, relative(target, base))
 
     def _carried(self, module: CrateModule, visibilities: dict[ModulePath, str]) -> list[str]:
-        """Its declaration, with the conditions of the modules that it leaves."""
+        """The lines that declare a module in its new parent, with the conditions of the modules that it leaves."""
         if module.parent is None or module.declaration is None:
             return []
         file = module.parent.file

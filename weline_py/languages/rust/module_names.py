@@ -106,7 +106,7 @@ def path_between(here: Sequence[str], there: Sequence[str], first: str = "") -> 
 
 
 def place_of(project: NamingProject, path: str) -> ModulePlace:
-    """By the file's path alone, so that it need not exist. `#[path]` is not followed."""
+    """A file's module, judged by its path alone, so that the file need not exist. `#[path]` is not followed."""
     roots = crate_roots(project, path)
     if path in roots:
         return ModulePlace(path)

@@ -65,7 +65,7 @@ def needed_imports(
 
 
 def _globs(project: MovingProject, move: Move, spans: Sequence[Span], unknown: set[str]) -> Iterator[WantedUse]:
-    """Those that may give a name, or a trait, that the moved code uses."""
+    """The old file's glob imports that may supply a name, or a trait, that the moved code uses."""
     code = project.code(move.source)
     words = [word for word in code.words(spans) if word.text in unknown - PRELUDE]
     called = called_traits.called_names(joined(code, spans))
@@ -110,7 +110,7 @@ def _defining_files(project: MovingProject, file: str, path: tuple[str, ...]) ->
 
 
 def _has_already(project: MovingProject, move: Move, wanted: WantedUse) -> bool:
-    """Refuses if the new file has the name for something else."""
+    """Whether the new file needs no such import. Refuses if it has the name for something else."""
     there = project.code(move.destination)
     home = ("crate", *place_of(project, there.path).path)
     if wanted.path[:-1] == home and not wanted.alias:

@@ -55,7 +55,7 @@ def prefix_of(code: CodeVersion, word: Word) -> Word | None:
 
 
 def _paths(project: MovingProject, move: Move, path: str, name: str) -> None:
-    """As in `cart::total()`, also among the arguments of a macro."""
+    """Rewrites the paths to the item, such as `cart::total()`, also among the arguments of a macro."""
     firsts = set()
     for position in range(len(project.code(path).spelled(name))):
         code = project.code(path)

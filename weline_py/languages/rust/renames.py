@@ -14,7 +14,7 @@ _PASTED = re.compile(r'\[<([\w\s$:"]+)>\]')
 
 class _Rules(RenameRules):
     def tie(self, member: RenamedMember) -> Tie | None:
-        """Its only base is the trait that its `impl` block names."""
+        """Why a library needs the name. A member's only base is the trait that its `impl` block names."""
         if member.bases:
             return Tie(f"is in an impl of `{member.bases[0].written}`, a trait from outside the project")
         return None

@@ -152,7 +152,7 @@ class _Rust(SignatureRules):
         return kind_of(name.prev_sibling) in (".", "::")
 
     def is_value_in_string(self, node: Node) -> bool:
-        """As in `#[serde(default = "limit")]`."""
+        """Whether a string names a function, as in `#[serde(default = "limit")]`."""
         string = node.parent
         holder = string.parent if string else None
         if string is None or holder is None or kind_of(holder.parent) != "attribute":
@@ -204,7 +204,7 @@ def _arguments_in_macro(name: Node) -> Node | None:
 
 
 def _is_formatted(content: Node, word: ItemSpan, data: bytes) -> bool:
-    """As in `"{width}"` and `"{:width$}"`."""
+    """Whether a format string reads the word as a variable, as in `"{width}"` and `"{:width$}"`."""
     string = content.parent
     tokens = string.parent if string else None
     if string is None or tokens is None or tokens.type != "token_tree" or kind_of(tokens.prev_sibling) != "!":

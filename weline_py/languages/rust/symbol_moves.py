@@ -168,7 +168,7 @@ def _carry(project: MovingProject, move: Move, users: Sequence[str]) -> None:
 
 
 def _refuse_generated(project: MovingProject, move: Move, text: str) -> None:
-    """For the old module, and those around it that the new one is not in."""
+    """Refuses code that calls a private function which a macro declares, in a module that it no longer sees into."""
     there = place_of(project, move.destination).path
     outer = [file for file, _ in module_tree.declarations(project, move.source)]
     for file in (move.source, *outer):
@@ -180,7 +180,7 @@ def _refuse_generated(project: MovingProject, move: Move, text: str) -> None:
 
 
 def _made_by_macros(code: CodeVersion, spans: Sequence[Span], names: set[str]) -> set[str]:
-    """Those that a macro such as `lazy_static!`, or an `extern` block, declares in the old module."""
+    """The names that a macro such as `lazy_static!`, or an `extern` block, declares in the old module."""
     kinds = ("macro_invocation", "expression_statement", "foreign_mod_item")
     text = "\n".join(code.text(node) for node in children(code.root, *kinds) if not within(node.start_byte, spans))
     found = set()
@@ -225,7 +225,7 @@ def _marked(code: CodeVersion, spans: Sequence[Span], marks: Sequence[str]) -> l
 
 
 def _paste(project: MovingProject, move: Move, text: str) -> None:
-    """Above the file's tests."""
+    """Adds the text to the new file, above its tests if it has any."""
     there = project.code(move.destination)
     for node in children(there.root, "mod_item"):
         if "#[cfg(test)]" in conditions(there, node) and node.child_by_field_name("body"):
@@ -253,6 +253,6 @@ def _keep_for_source(project: MovingProject, move: Move, offer: WantedUse, stays
 
 
 def _is_imported_there(code: CodeVersion, word: Word) -> bool:
-    """In an inline module that has its own import of the name."""
+    """Whether the word is in an inline module that has its own import of the name."""
     scopes = [entry.statement.parent for entry in entries(code) if entry.wanted.local == word.text]
     return any(scope and scope != code.root and within(word.start, [scope.byte_range]) for scope in scopes)

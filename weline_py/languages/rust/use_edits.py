@@ -119,7 +119,7 @@ def add(project: MovingProject, path: str, wanted: WantedUse) -> None:
 
 
 def header_end(code: CodeVersion) -> int:
-    """Below inner attributes, inner docs, `extern crate`, `mod x;`, and comments that stand apart."""
+    """The offset below inner attributes, inner docs, `extern crate`, `mod x;`, and comments that stand apart."""
     end = file_start(code)
     for node in code.root.named_children:
         following = node.next_named_sibling

@@ -49,7 +49,10 @@ def _declared_as(module: CrateModule) -> str:
 
 
 def module_visibilities(tree: ModuleMoves, reaches: Mapping[CrateModule, PathTargets]) -> dict[ModulePath, str]:
-    """By the new path: those that must change, and those of new modules. What other crates could name stays public."""
+    """The visibility of each module that is new or must change, by its new path.
+
+    What other crates could name stays public.
+    """
     found: dict[ModulePath, str] = {}
 
     def open_to(path: ModulePath, user: ModulePath | None) -> None:
@@ -130,7 +133,7 @@ def _refuse_generated(tree: ModuleMoves) -> None:
 
 
 def _outsiders(tree: ModuleMoves, home: CrateModule) -> Callable[[str], list[CrateModule]]:
-    """For a visibility: the modules that could see such an item of `home`, and no longer can."""
+    """A function from a visibility to the modules that could see such an item of `home`, and no longer can."""
     known: dict[str, list[CrateModule]] = {}
 
     def of(visibility: str) -> list[CrateModule]:

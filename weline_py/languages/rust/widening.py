@@ -55,7 +55,10 @@ def _shown_types(code: CodeVersion, node: Node) -> set[str]:
 
 
 def _used_members(code: CodeVersion, name: str, spans: Sequence[Span], texts: dict[bool, str]) -> Iterator[Node]:
-    """By name: types are not known here, and a member that is too open does no harm."""
+    """The members that the other side uses.
+
+    They are matched by name: types are not known here, and a member that is too open does no harm.
+    """
     for node in code.root.named_children:
         other = texts[not within(node.start_byte, spans)]
         body = node.child_by_field_name("body")

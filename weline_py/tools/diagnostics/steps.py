@@ -32,9 +32,9 @@ class ValidateArguments(EditArguments):
 def prepare_edit(toolbox: Toolbox, caller: Caller, given: PlanArguments) -> Answer:
     editor = toolbox.project(given, caller).editor
     preview = editor.apply(parse_plan(given.plan), dry_run=True, permit=partial(require_write, caller))
-    token, ticket = editor.tickets.issue(given.plan, preview.diff)
-    expires_at = datetime.fromtimestamp(ticket.expires_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    fields = {"state": "prepared", "edit_token": token, "plan_digest": ticket.plan_digest, "expires_at": expires_at}
+    token, previewed = editor.preview_tokens.issue(given.plan, preview.diff)
+    expires_at = datetime.fromtimestamp(previewed.expires_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    fields = {"state": "prepared", "edit_token": token, "plan_digest": previewed.plan_digest, "expires_at": expires_at}
     text = f"edit_token {token} applies this once, until {expires_at}.\n{preview.text()}"
     return Answer(text, lambda: fields | {"preview": preview.structured()})
 
@@ -43,15 +43,15 @@ def apply_edit(toolbox: Toolbox, caller: Caller, given: RedeemArguments) -> Answ
     project = toolbox.project(given, caller)
     editor = project.editor
     require_recovery(caller, project)
-    ticket = editor.tickets.redeem(given.edit_token, given.plan_digest)
+    previewed = editor.preview_tokens.redeem(given.edit_token, given.plan_digest)
     result = editor.apply(
-        parse_plan(ticket.plan),
+        parse_plan(previewed.plan),
         cancel=caller.cancel,
         permit=partial(require_write, caller),
-        previewed=ticket.diff,
+        previewed=previewed.diff,
         author=author_of(caller),
     )
-    editor.tickets.note_edit(given.edit_token, result.edit_id or "")
+    editor.preview_tokens.note_edit(given.edit_token, result.edit_id or "")
     return with_stale_documents(toolbox.project(given, caller), result)
 
 

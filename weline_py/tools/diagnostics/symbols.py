@@ -49,9 +49,12 @@ def inspect_symbol(toolbox: Toolbox, caller: Caller, given: SymbolArguments) -> 
         lines.append(f"{given.mode} of {_line(fields)}: {len(related)}{doubt}")
         lines += [f"  depth {one['depth']}: {_line(one)}" for one in related]
         if given.mode == "impact":
-            heirs = [_place(heir.path, heir) for heir in reach.subclasses]
-            lines += [*(f"  subclass: {_line(heir)}" for heir in heirs), *(f"  test: {path}" for path in reach.tests)]
-            fields |= {"subclasses": heirs, "tests": list(reach.tests)}
+            subclasses = [_place(subclass.path, subclass) for subclass in reach.subclasses]
+            lines += [
+                *(f"  subclass: {_line(subclass)}" for subclass in subclasses),
+                *(f"  test: {path}" for path in reach.tests),
+            ]
+            fields |= {"subclasses": subclasses, "tests": list(reach.tests)}
         results.append(fields)
     if more := len(definitions[_MOST_DEFINITIONS:]):
         lines.append(f"{more} more symbols have this name. Qualify it, as in Cart.save.")

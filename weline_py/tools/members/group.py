@@ -75,7 +75,7 @@ class Group:
         return member, place.relative_to(member.root).as_posix() + ending
 
     def advice_for(self, spelling: str) -> str:
-        """For a path in a clone that is no member; else empty."""
+        """What to do about a path in a clone that is no member. Empty for any other path."""
         if "\0" in spelling or self.locate(spelling):
             return ""
         place = Path(os.path.normpath(self.base / spelling))

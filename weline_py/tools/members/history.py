@@ -99,7 +99,7 @@ class WorkspaceEdits:
     def edit_of_token(self, token: str) -> str:
         """Tokens come from tools that serve one repository."""
         member = self._group.main or self._group.members[0]
-        return token and member.project.editor.tickets.edit_id(token)
+        return token and member.project.editor.preview_tokens.edit_id(token)
 
     def _may_write(self, member: MemberRepository) -> bool:
         return recovery_refusal(self._caller, member.project) is None

@@ -53,7 +53,7 @@ def write_cursor(group: Group, positions: list[MemberCursor]) -> str:
 
 
 def asks_for(group: Group, request: BundleRequest, *, wants_diff: bool) -> list[Ask]:
-    """Without the members that `paths`, `read` or the cursor leave out."""
+    """What to ask of each member, except those that `paths`, `read` or the cursor leave out."""
     asks = []
     for member in group.members:
         if wants_diff:

@@ -31,7 +31,7 @@ class MemberSection:
 
     @cached_property
     def text(self) -> str:
-        """Without the likely files and the next call, which all members share."""
+        """The section's text, without the likely files and the next call, which all members share."""
         heading = f"\n# Repository {printable_path(self.member.name)}\n"
         prefixer = Prefixer(self.member)
         if self.review:
@@ -91,7 +91,7 @@ class MemberSection:
         return MemberCursor(self.member, self.cursor, "task" in arguments or "hints" in arguments)
 
     def same_position(self) -> MemberCursor:
-        """For a section that found no room."""
+        """The cursor that asks for this section again, because it found no room."""
         request = self.request
         if self.review:
             return MemberCursor(self.member, request.cursor, is_diff=True)

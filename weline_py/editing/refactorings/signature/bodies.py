@@ -57,7 +57,7 @@ def _binders(term: Term) -> tuple[int, ...] | None:
 
 
 def uses_of(file: SignatureFile, function: Function, parameter: Formal) -> Iterator[Variable]:
-    """Without the declaration."""
+    """The uses of a parameter in its function, without its declaration."""
     for name in parameter.variables:
         found = list(variables(file, function.node, text(name)))
         binders = [use.span for use in found if use.span.start in use.binders]

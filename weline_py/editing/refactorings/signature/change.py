@@ -75,7 +75,10 @@ class SignatureChange:
         self._add_notes(list(verdicts.values()), taken)
 
     def change_declarations(self, dropped: dict[str, list[Node]]) -> None:
-        """After the calls of the whole plan, since an argument that is dropped no longer uses a parameter."""
+        """Rewrites the declarations.
+
+        It runs after all the plan's calls are rewritten, since a dropped argument no longer uses a parameter.
+        """
         for declaration in self.declarations:
             with self._refusing_at(declaration):
                 gone = [ItemSpan(*node.byte_range) for node in dropped.get(declaration.file.path, ())]

@@ -50,7 +50,7 @@ class SignatureFile:
         return f"{self.place(offset)}: {quoted_line(self.data, offset)}"
 
     def encoded(self, code: str) -> bytes:
-        """With the file's line endings."""
+        """The code as bytes, with the file's line endings."""
         data = code.encode().replace(b"\r\n", b"\n")
         return data.replace(b"\n", b"\r\n") if self._has_crlf else data
 

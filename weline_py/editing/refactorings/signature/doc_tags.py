@@ -106,7 +106,7 @@ def _end_of_entry(lines: Sequence[_Line]) -> int:
 
 
 def _lines_of(data: bytes, entry: _Entry, doc: ItemSpan) -> ItemSpan:
-    """With the line ending before it, unless it shares the comment's first line."""
+    """The entry's span, with the line ending before it unless it is on the comment's first line."""
     if entry.line_start > doc.start:
         ending = b"\r\n" if data.endswith(b"\r\n", 0, entry.line_start) else b"\n"
         return ItemSpan(entry.line_start - len(ending), entry.span.end)

@@ -77,7 +77,10 @@ def _renamed(old: Formal, new_name: str, rules: SignatureRules) -> Formal:
 
 
 def _declared_slot(wish: PlannedParameter, function: Function, unused: list[Formal], rules: SignatureRules) -> Slot:
-    """With the name of a present parameter, it gives that one another type or default. Calls keep its argument."""
+    """The slot for a parameter that the plan declares.
+
+    If a present parameter has that name, it gets another type or default, and calls keep its argument.
+    """
     declaration = wish.declaration or wish.name
     parameter = rules.read_parameter(declaration)
     if wish.name and (parameter is None or parameter.kind != "marker"):

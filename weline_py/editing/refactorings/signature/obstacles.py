@@ -60,7 +60,7 @@ def _refuse_overload_clash(declaration: FunctionDeclaration, slots: Sequence[Slo
 
 
 def _file_with_lambdas(declaration: FunctionDeclaration, files: CodeFiles) -> str:
-    """One that names the type, or a function that takes one."""
+    """A file that may implement the method with a lambda: it names the type, or calls a function that takes it."""
     rules = declaration.file.rules
     name = rules.lambda_type(declaration.function)
     if not name:

@@ -86,7 +86,7 @@ class SiteJudge:
         return SiteChange(site, matters=False)
 
     def _is_beside_old_label(self, site: SignatureSite, file: SignatureFile) -> bool:
-        """As in `partial(f, old=1)`."""
+        """Whether an old parameter's name is a label near the site, as in `partial(f, old=1)`."""
         node = file.node_at(site.place.start_byte, site.place.end_byte)
         if node.parent is None:
             around = ""

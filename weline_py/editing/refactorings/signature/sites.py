@@ -103,7 +103,7 @@ def _named_site(place: Occurrence, file: SignatureFile, family: Family, files: C
 
 
 class _Constructions:
-    """A constructor is called by the name of its class, of an heir that has none of its own, or by no name."""
+    """Finds a constructor's calls: by its class's name, by that of a subclass that inherits it, or by no name."""
 
     def __init__(self, constructor: Function, files: CodeFiles) -> None:
         self._constructor = constructor
@@ -144,19 +144,19 @@ class _Constructions:
         node = file.node_at(place.start_byte, place.end_byte)
         try:
             if inheritance := rules.heir_at(node):
-                heir, is_next = inheritance
-                yield from self._in_heir(replace(place, certain=place.certain and is_next), file, heir)
+                subclass, is_next = inheritance
+                yield from self._in_subclass(replace(place, certain=place.certain and is_next), file, subclass)
             else:
                 call = rules.call_at(node, self._constructor, self._files.is_type)
                 yield SignatureSite(place, file, call=call, is_value=call is None and rules.is_constructor_value(node))
         except UnfitError as error:
             yield SignatureSite(place, file, problem=str(error))
 
-    def _in_heir(self, place: Occurrence, file: SignatureFile, heir: Node) -> Iterator[SignatureSite]:
+    def _in_subclass(self, place: Occurrence, file: SignatureFile, subclass: Node) -> Iterator[SignatureSite]:
         rules = file.rules
-        for call in rules.base_constructions(heir):
+        for call in rules.base_constructions(subclass):
             yield SignatureSite(occurrence_at(file, call.name, certain=place.certain), file, call=call)
-        if rules.inherits_constructors and not rules.makes_own_constructor(heir):
-            yield from self.of(file, heir, certain=place.certain)
-        elif rules.calls_base_implicitly(heir) and not self._constructor.positional:
+        if rules.inherits_constructors and not rules.makes_own_constructor(subclass):
+            yield from self.of(file, subclass, certain=place.certain)
+        elif rules.calls_base_implicitly(subclass) and not self._constructor.positional:
             yield SignatureSite(place, file, problem=_HIDDEN_CALL)
