@@ -11,11 +11,13 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.ASCII)
 
 
+# "Never commit until I say so" is no wish for one time.
+_EACH_TIME_ANEW = r"(?:i (?:\w+ly )?(?:ask|say|tell|approve|confirm)|(?:\w+ ){1,3}pass(?:es)?\b)"
 # It holds for this task only.
 TEMPORARY = any_of(
     r"\b(?:for now|for the moment|for the time being|right now|at the moment|this time|this once|today|tonight"
     r"|tomorrow|this (?:week|morning|afternoon|sprint)|temporar(?:y|ily)(?! (?:files?|scripts?))|yet|meantime|one-off"
-    r"|(?:untill?|till)(?! further notice)|while (?:i|we))\b",
+    rf"|(?:untill?|till)(?! further notice| {_EACH_TIME_ANEW})|while (?:i|we))\b",
     r"\b(?:for|in|on|during|of) this (?:one|task|pr|run|session|chat|conversation|change|commit|branch|step|ticket"
     r"|demo|fix|round|script|case|phase|test)\b",
     "暂时|暂且|临时(?!文件|目录|变量|表|脚本)|这次|本次|本轮|这一次|这回|今天|今晚|明天|这周|目前先|先别|先不|先用|先把|先跳|别急|算了|眼下|一会",
@@ -81,6 +83,12 @@ QUESTION = any_of(
     r"[?？][!！)\"]{0,3}$|[吗呢么][。!！]?$",
     r"^(?:why|how|what|where(?! possible)|which|who|is|are|does|did|should|would it|do (?:we|you|i)|can (?:we|i))\b",
     "是不是|要不要|该不该|能不能|是否|为什么|为啥|有没有|怎么|如何",
+)
+# Other sentences with a question mark may be polite orders.
+PLAIN_QUESTION = any_of(
+    r"^(?:why|how|what|where|which|who|is|are|does|did|should|do (?:we|you|i))\b.*\?$",
+    r"^(?:can|could) you (?:explain|tell|see|check (?:if|whether))\b",
+    "^(?:为什么|为啥)",
 )
 SARCASM = any_of(
     r"^(?:oh,? (?:great|sure|yeah|good|nice|perfect|wonderful)|yeah,? (?:right|sure)"

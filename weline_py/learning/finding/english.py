@@ -37,7 +37,8 @@ _CLAUSE = rf"(?:{_START}|(?:[,;:—(] ?| - | (?=(?:and|but|also|please)\b)){_FIL
 # What may stand before the verb of an order.
 _YOU_MUST = (
     r"(?:(?:you|u) (?:should|must|shall|will|need to|have to|are to) |we (?:should|must|shall|need to|have to) "
-    r"|i (?:want|need|would like|expect) you to |let'?s |(?:can|could) you |it'?s important (?:to|that you) "
+    r"|i(?: want| need| would like|'d like| expect) (?:you|claude|codex|cursor|the agent) to "
+    r"|let'?s |(?:can|could) you |it(?:'?s| is) (?:very )?important (?:to|that you) "
     rf"|(?:make sure|be sure|{_REMEMBER}) (?:to|you|that you|we) )?(?:please |just )?"
 )
 _ORDER = rf"{_YOU_MUST}(?:(?:{_ALWAYS}|{_DO_NOT}|only|not) \w|{_VERB}|no (?!need|idea|worries)\w)"
@@ -95,9 +96,13 @@ _ASKS_TO_RECORD = form(
     # "Add to CLAUDE.md: prefer small commits". A row of x is a masked quotation.
     rf"{_RECORD}(?:: | +(?=x{{12}}))(?P<rule>.{{8}})",
     # "Update your rules so you remember to run the linter".
-    rf"{_RECORD} (?:to say|saying|that says|stating|that|so that|so) (?!it )"
+    rf"{_RECORD} (?:to say|saying|that says|stating|to know that|that|so that|so) (?!it )"
     rf"(?:\w+ (?:knows?|{_REMEMBER}s?|{_DO_NOT} forget) to )?(?P<rule>{_STANDARD})",
     rf"{_RECORD} to (?P<rule>(?:{_ALWAYS}|not|only|use(?! the)|run|save|ask)\b)",
+    # "Save in memory that the schema is in db/", but not "keep in memory the last ten rows".
+    rf"{_CLAUSE}(?:{_REMEMBER} and )?(?:save|note|add) (?:in|to|into) (?:your |the )?memory(?: that|:|,) (?P<rule>.{{12}})",
+    rf"{_CLAUSE}(?:save|note) (?:in|to) (?:your |the )?memory (?P<rule>(?:{_ALWAYS}|{_DO_NOT}|we) \w)",
+    rf"{_CLAUSE}(?:add|save|make|create) a memory (?:that|to|:) ?(?P<rule>{_STANDARD})",
     # "Create a Cursor rule that makes you run the tests".
     rf"\b(?:add|create|make) a (?:new )?(?:cursor rule|rule (?:in|to) .{{0,20}}{_MEMORY}) (?:that|to) "
     rf"(?:(?:has|makes|tells) (?:you|(?:the )?agent) (?:to )?)?(?P<rule>{_ORDER})",
@@ -112,7 +117,7 @@ _FROM_NOW_ON_ORDER = form(
 )
 _FROM_NOW_ON_ELSEWHERE = form(
     # "No commits from now on", but not "make a plan going forward".
-    rf"{_CLAUSE}(?P<rule>{_ORDER}.{{0,200}}(?<!plan )(?:{FROM_NOW_ON}))",
+    rf"{_CLAUSE}(?P<rule>{_ORDER}.{{0,200}}(?<!plan )(?<!that )(?<!so )(?:{FROM_NOW_ON}))",
     # "From now on all dates are in UTC".
     rf"{_CLAUSE}(?:{FROM_NOW_ON})[,:]? {_NO_NEXT_STEP}(?!it |what |how )(?P<rule>\w)",
     # "Next time, run the tests first", but not "in the future we will add a cache".
@@ -192,15 +197,33 @@ _AT_EVERY_STEP = form(
     # "Keep the changelog up to date as we go".
     rf"\b(?:{_REMEMBER} to|always) keep .{{1,40}} {_UP_TO_DATE}",
     rf"\bkeep .{{1,40}} {_UP_TO_DATE} (?:as (?:we|you|things)|whenever you|throughout)\b",
+    # "Fix the test, and after every change commit".
+    rf"{_CLAUSE}(?P<rule>{_EACH_STEP},? {_FILLER}(?:{_AGENT_VERB}|{_WORK_VERB}|run|update))",
+    # "When you add a column, remember to add its migration".
+    rf"{_START}(?:when|{_EACH_TIME}) you\b.{{3,100}} (?:{_REMEMBER}|{_DO_NOT} forget) to \w",
     # "All commits should name their ticket".
     rf"{_START}(?:all|every|each) (?:of )?(?:my |our |your |git )?(?:commit|commit message|pr|pull request|docstring)s?"
     r" (?:should|must|needs?|has to|have to)\b",
     about="not the product",
 )
+_WITH_EMPHASIS = form(
+    # "Under no circumstances edit the lockfile".
+    rf"{_CLAUSE}(?P<rule>(?:under no circumstances?|never again),? {_YOU_MUST}(?:should you |must you )?{_VERB})",
+    # "I told you never to touch the lockfile".
+    rf"\bi(?:'ve| have)? (?:already |just )?told you (?:before )?(?:to )?(?P<rule>{_ALWAYS} (?:to )?{_VERB})",
+    # "Make it a habit to run the linter".
+    rf"{_CLAUSE}make it (?:a|your) (?:habit|rule|practice) to (?P<rule>\w)",
+    about="not the product",
+)
+_ALWAYS_AT_THE_END = form(
+    # "Use the project's formatter always".
+    rf"{_START}(?:use|run|prefer|{_AGENT_VERB}|{_WORK_VERB}) [^,]{{3,80}},? (?:al+wa?ys|at all times)\W*$",
+    about="not the product",
+)
 _UNLESS_ASKED = form(
     # "Don't push unless I ask".
     rf"{_CLAUSE}(?P<rule>{_YOU_MUST}(?:{_DO_NOT}|no|stop|never) (?!{_GO_AHEAD}).{{3,80}} "
-    r"(?:unless (?:i |you are )?(?:\w+ly )?(?:tell|ask|say|told|request)"
+    r"(?:unless (?:i |you are |you're )?(?:\w+ly )?(?:tell|ask|say|told|request|instruct)"
     r"|without (?:asking|checking with me|my (?:\w+ )?(?:permission|approval|consent|confirmation))))",
     about="not the product",
 )
@@ -300,6 +323,8 @@ FORMS = (
     _ALWAYS_AT_WORK,
     _ALWAYS_IN_THE_CRAFT,
     _AT_EVERY_STEP,
+    _WITH_EMPHASIS,
+    _ALWAYS_AT_THE_END,
     _UNLESS_ASKED,
     _IN_THIS_PROJECT,
     _A_CONVENTION,

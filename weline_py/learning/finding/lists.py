@@ -13,6 +13,8 @@ _BANS_ITS_ITEMS = any_of(
     rf"(?:{_NOT_ZH}(?:做|做的事情?|事项|(?:以下|下面)\S{{0,4}})|禁止|严禁|禁忌)[^\u4e00-\u9fff]*$",
 )
 _IS_NEGATIVE = any_of(rf"\b(?:{_NOT}|not|no|forbidden|prohibited|banned)\b", f"{_NOT_ZH}|禁")
+# A whole sentence that does not point at the list only happens to stand before it.
+_IS_ABOUT_SOMETHING_ELSE = any_of(r"^(?!.*(?:\b(?:these|this|those|following|below|things|list)\b|以下|下面|这些)).*[.。]$")
 _IS_A_BAN = any_of(rf"^\W*(?:{_NOT}\b|no\b|{_NOT_ZH})")
 
 
@@ -20,6 +22,8 @@ def item_under(heading: str, item: str) -> str | None:
     """In words that stand without the heading. None if that may or may not turn it round: "Rules (do not break):"."""
     words = masked(heading)
     if not _IS_NEGATIVE.search(words) or _IS_A_BAN.search(masked(item)):
+        return item
+    if _IS_ABOUT_SOMETHING_ELSE.search(words) and not _BANS_ITS_ITEMS.search(words):
         return item
     if not _BANS_ITS_ITEMS.search(words):
         return None

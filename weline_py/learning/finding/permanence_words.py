@@ -35,6 +35,21 @@ MARKS: dict[str, re.Pattern[str]] = {
         "除非|未经|经过我|说过|多少[遍次]",
     ),
 }
+# Too common in requests to count for the review queue.
+_WEAK_MARKS = any_of(
+    r"\b(?:all|every|each|any) (?:of )?(?:your |my |our |new )?(?:\w+ )?"
+    r"(?:commit|change|script|test|response|repl(?:y|ie)|answer|pr|edit|task|session)s?\b",
+    r"\b(?:in|for|within|across|throughout) (?:this|our|the (?:whole|entire)) "
+    r"(?:repo|repository|code ?base|workspace)\b",
+    r"\byou shall\b|\b(?:where|when) possible\b|\bas much as possible\b|\bin general\b|\bgenerally\b|\bmy preference\b",
+    r"\b(?:all the time|constantly|consistently|in every case|throughout|each and every|standardi[sz]e)\b",
+    "一般|通常|默认|必须|这类|类似的|(?:本|这个)(?:项目|仓库)[里中内]?[^，,]{0,4}(?:使用|采用)",
+)
+
+
+def is_marked(words: str) -> bool:
+    """Whether a masked sentence has any word by which it may be meant to last."""
+    return bool(marks_in(words) or _WEAK_MARKS.search(words))
 
 
 def marks_in(words: str) -> list[str]:

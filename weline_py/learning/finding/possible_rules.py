@@ -3,27 +3,12 @@
 from weline_py.learning.finding import cues
 from weline_py.learning.finding.likelihood import log_odds
 from weline_py.learning.finding.lists import item_under
-from weline_py.learning.finding.permanence_words import marks_in
+from weline_py.learning.finding.permanence_words import is_marked
 from weline_py.learning.finding.rules import LONGEST_RULE, SHORTEST_RULE, is_taken_lightly, sentences_in, trimmed
 from weline_py.learning.finding.sentences import Sentence, masked
 
 _MOST_IN_A_PROMPT = 8
 _CONTEXT_CHARACTERS = 300
-# Too common in requests to count for the review queue.
-_WEAK_MARKS = cues.any_of(
-    r"\b(?:all|every|each|any) (?:of )?(?:your |my |our |new )?(?:\w+ )?"
-    r"(?:commit|change|script|test|response|repl(?:y|ie)|answer|pr|edit|task|session)s?\b",
-    r"\b(?:in|for|within|across|throughout) (?:this|our|the (?:whole|entire)) "
-    r"(?:repo|repository|code ?base|workspace)\b",
-    r"\byou shall\b|\b(?:where|when) possible\b|\bas much as possible\b|\bin general\b|\bgenerally\b|\bmy preference\b",
-    "一般|通常|默认|必须",
-)
-# Other sentences with a question mark may be polite orders.
-_PLAIN_QUESTION = cues.any_of(
-    r"^(?:why|how|what|where|which|who|is|are|does|did|should|do (?:we|you|i))\b.*\?$",
-    r"^(?:can|could) you (?:explain|tell|see|check (?:if|whether))\b",
-    "^(?:为什么|为啥)",
-)
 
 
 def possible_rules(prompt: str) -> list[str]:
@@ -35,7 +20,7 @@ def possible_rules(prompt: str) -> list[str]:
         if sentence.may_be_output or not is_marked(masked(f"{sentence.heading} {sentence.text}")):
             continue
         words = masked(sentence.text)
-        if _PLAIN_QUESTION.search(words) or is_taken_lightly(words, masked(after)):
+        if cues.PLAIN_QUESTION.search(words) or is_taken_lightly(words, masked(after)):
             continue
         rule = _standing_alone(sentence)
         if SHORTEST_RULE <= len(rule) <= LONGEST_RULE:
@@ -57,11 +42,6 @@ def said_around(prompt: str, rule: str) -> str:
     if start < 0 or len(own) == len(rule):
         return ""
     return own[max(start - _CONTEXT_CHARACTERS, 0) : start + len(rule) + _CONTEXT_CHARACTERS]
-
-
-def is_marked(words: str) -> bool:
-    """Whether a masked sentence has any word by which it may be meant to last."""
-    return bool(marks_in(words) or _WEAK_MARKS.search(words))
 
 
 def _standing_alone(sentence: Sentence) -> str:

@@ -46,6 +46,7 @@ _LIST_OF_RULES = cues.any_of(
     r"\b(?:add|write|save) .{0,30}(?:to|in) (?:claude\.md|agents\.md|your (?:memory|rules)):$",
     r"^(?:(?:remember|from now on)\W{1,3})?(?:never|do not|don'?t|always) (?:do )?(?:the following|these)\b",
     "^请?(?:记住|切记|牢记)(?:以下|下面|这些|这几|[：:])|以后都?(?:要|请)?(?:遵守|遵循)",
+    r"(?:[加写存记][入到进]|添加到) ?(?:(?:claude|agents)\.md|记忆|规则)[里中]?[：:]$",
 )
 # "Can you always run the tests?" is an order.
 POLITE_ORDER = cues.any_of(
@@ -56,7 +57,7 @@ POLITE_ORDER = cues.any_of(
 )
 # Sentences that say something about the one before them.
 _EXCEPTION = cues.any_of(r"^(?:except|unless|but not|the (?:only )?exception)\b", "^(?:除非|除了|例外)|除外")
-_ONLY_FOR_NOW = cues.any_of(r"^(?:but|just|only|that's|this is|at least|for)\b", "^(?:但|只|仅|就)")
+ONLY_FOR_NOW = cues.any_of(r"^(?:but|just|only|that's|this is|at least|for)\b", "^(?:但|只|仅|就)")
 _GO_AND_BUILD = cues.any_of(
     r"^(?:please )?(?:implement|build|add|enforce|fix) (?:that|this|it)\W*$",
     "^(?:请|帮我)?(?:实现|加上|做)一?下",
@@ -67,9 +68,9 @@ RETRACTION = cues.any_of(
 _ANNOUNCES_A_LIST = cues.any_of(r"\bthe following(?: \w+)?\W*$", "(?:以下|下面|如下)[^，,。]{0,8}$")
 _FROM_NOW_ON = cues.any_of(cues.FROM_NOW_ON, cues.FROM_NOW_ON_ZH)
 _KEEP_THAT = cues.any_of(
-    r"^(?:please )?(?:remember (?:that|this)|make (?:that|this|it) (?:as )?a rule"
-    r"|(?:add|note|save|put|write) (?:that|this|it) (?:to|in|into) (?:your |the )?(?:memory|rules|\w+\.md))"
-    r"(?: for (?:the )?(?:future|next time)| going forward| from now on)?\W*$",
+    r"^(?:(?:please|and|also),? ){0,3}(?:remember (?:that|this)|make (?:that|this|it) (?:as )?a rule"
+    r"|(?:add|note|save|put|write) (?:that|this|it) (?:to|in|into) (?:your |the )?(?:memory|rules|\w+\.md(?: file)?))"
+    r"(?: for (?:the )?(?:future|next time)| going forward| from now on| as well| too)?\W*$",
     "^请?(?:记住了?|切记|以后都这样)[。！!.]*$",
 )
 # Words before a rule that say when or where it holds, or that are its other half.
@@ -178,7 +179,7 @@ def is_taken_lightly(words: str, after: str) -> bool:
     reasons = (
         cues.SARCASM.search(words),
         is_temporary(words),
-        cues.TEMPORARY.search(after) and _ONLY_FOR_NOW.search(after),
+        cues.TEMPORARY.search(after) and ONLY_FOR_NOW.search(after),
         RETRACTION.search(after),
     )
     return any(reasons)

@@ -49,7 +49,8 @@ _SIMPLIFIED = str.maketrans(
 class Sentence:
     text: str
     heading: str = ""  # For an item of a list: the line that introduces it.
-    may_be_output: bool = False
+    may_be_output: bool = False  # It follows a program's output, or stands at the edge of a pasted document.
+    follows_output: bool = False
 
 
 def own_sentences(prompt: str) -> list[Sentence]:
@@ -58,10 +59,10 @@ def own_sentences(prompt: str) -> list[Sentence]:
     text = _without_elements(_FENCED.sub("\n", text))
     lines = [line for line in text.split("\n") if line.strip()]
     if not is_document(text):
-        return _sentences(lines, may_be_output=False)
+        return _sentences(lines, is_at_edge=False)
     # People type before or after what they paste.
     edges = lines[:1] + lines[1:][-1:]
-    return _sentences([line for line in edges if not _BULLET.match(line)], may_be_output=True)
+    return _sentences([line for line in edges if not _BULLET.match(line)], is_at_edge=True)
 
 
 def sentences_of(line: str) -> list[str]:
@@ -79,8 +80,9 @@ def masked(sentence: str) -> str:
     return _QUOTED.sub(lambda quotation: "x" * len(quotation[0]), lowered)
 
 
-def _sentences(lines: list[str], may_be_output: bool) -> list[Sentence]:
+def _sentences(lines: list[str], is_at_edge: bool) -> list[Sentence]:
     found: list[Sentence] = []
+    follows_output = False
     last_unlisted = ""
     group = ""  # An item that introduces a list of its own.
     group_depth = 0
@@ -100,11 +102,11 @@ def _sentences(lines: list[str], may_be_output: bool) -> list[Sentence]:
                 return found
             if lead_in := _REPORTING.search(text):
                 text = text[lead_in.end() :].strip()
-                may_be_output = True
+                follows_output = True
             if not is_listed:
                 last_unlisted = text
             if text and not text.endswith((":", "：")):
-                found.append(Sentence(text, heading, may_be_output))
+                found.append(Sentence(text, heading, is_at_edge or follows_output, follows_output))
     return found
 
 
