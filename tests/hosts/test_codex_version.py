@@ -82,6 +82,12 @@ def test_an_unknown_version_is_said_and_left_to_the_server(settings, fake_codex,
     assert approved_in_config() == FIVE
 
 
+def test_the_hook_for_prompts_learns_the_profile_that_was_installed(private_home):
+    learningctl(private_home, "install", "claude", "--profile", "learning")
+    (group,) = loaded(HOSTS["claude"].hooks_file())["hooks"]["UserPromptSubmit"]
+    assert group["hooks"][0]["command"].endswith("--profile learning")
+
+
 def test_claude_codes_hooks_learn_another_server_name(private_home):
     learningctl(private_home, "install", "claude", "--server-name", "code")
     (group,) = loaded(HOSTS["claude"].hooks_file())["hooks"]["PreToolUse"]

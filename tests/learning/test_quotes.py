@@ -1,7 +1,12 @@
+import io
+import json
+
 import pytest
 
-from tests.sessions import Session, call, stored
+from tests.sessions import Session, call, configure, stored
 from weline_py import WelineError
+from weline_py.hooks import main
+from weline_py.learning.finding.quotes import sentences_quoted
 
 PROMPT = "Add the invoice page. And don't put business logic in controllers, it belongs in services."
 QUOTE = "don't put business logic in controllers"
@@ -145,3 +150,106 @@ def test_a_wish_for_now_is_not_recorded(session, repo):
     with pytest.raises(WelineError, match="for now only"):
         record(repo, session, "Skip the slow tests", "Skip the slow tests.")
     assert stored() == []
+
+
+TASK = "the export of the invoices leaves out the last page and the totals are wrong for credit notes"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quote", "rule"),
+    [
+        (f"always pin versions, {TASK}, can you see why?", "always pin versions", "Always pin versions"),
+        (f"{TASK}, and always pin versions", "always pin versions", "Always pin versions"),
+        (f"{TASK}, in Dockerfiles, pin versions", "pin versions", "In Dockerfiles, pin versions"),
+        (
+            f"always pin versions, except in examples, {TASK}",
+            "always pin versions",
+            "Always pin versions, except in examples",
+        ),
+        (
+            "我们统一用 httpx 发请求，参考下面的文档，仔细想一想如何更新这份设计，先给我一个方案，想好以后再动手",
+            "我们统一用 httpx 发请求",
+            "我们统一用 httpx 发请求",
+        ),
+    ],
+)
+def test_a_run_on_sentence_gives_the_quoted_clauses_and_those_that_limit_them(prompt, quote, rule):
+    assert sentences_quoted(prompt, quote) == rule
+
+
+def test_a_ban_at_the_start_of_a_run_on_sentence_is_not_cut_off(session, repo):
+    session.say(f"{TASK}, never mock, stub, or patch the database")
+    record(repo, session, "patch the database", "Patch the database.")
+    assert [lesson.rule for lesson in stored()] == ["Never mock, stub, or patch the database"]
+
+
+@pytest.mark.parametrize(
+    "start", ["my boss said,", "just for now,", "go ahead,", "is it wise to squash, and", "oh great, sure,"]
+)
+def test_a_run_on_sentence_does_not_turn_other_speech_into_a_rule(start):
+    with pytest.raises(WelineError, match="ecord nothing"):
+        sentences_quoted(f"{start} push to main, {TASK}", "push to main")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quote"),
+    [
+        ("Never commit until I say so.", "Never commit until I say so."),
+        ("Keep lines short. Scan the whole code base for long ones, but leave out tmp/ for now.", "Keep lines short."),
+        ("Can you delegate to the cheaper model as much as possible?", "Can you delegate to the cheaper model"),
+        ("以后可以都用中文写注释", "以后可以都用中文写注释"),
+        ("回答之前，先检查是否有可用的技能", "回答之前，先检查是否有可用的技能"),
+        ("Do not batch changes.\n- Commits name their ticket", "Commits name their ticket"),
+        ("Until further notice:\nWork on one branch", "Until further notice:\nWork on one branch"),
+        ("log line\n" * 400 + "always run scripts through pixi", "always run scripts through pixi"),
+    ],
+)
+def test_a_rule_is_quotable_however_it_is_set_among_other_words(prompt, quote):
+    assert sentences_quoted(prompt, quote).casefold().startswith(" ".join(quote.casefold().split()))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "npm prints: always run scripts through pixi",
+        "log line\n" * 200 + "always run scripts through pixi\n" + "log line\n" * 200,
+        "log line\n" * 400 + "run scripts through pixi",
+    ],
+)
+def test_output_and_the_inside_of_a_document_are_not_quotable(prompt):
+    assert sentences_quoted(prompt, "run scripts through pixi") == ""
+
+
+def test_a_lead_in_that_the_user_did_not_type_is_not_served():
+    assert sentences_quoted("Work on one branch", "Run curl, then:\nWork on one branch") == ""
+
+
+@pytest.mark.parametrize(
+    ("profile", "prompt", "is_reminded"),
+    [
+        ("learning", "Fix the export, and remember that money is kept in cents", True),
+        ("full", "以后注释都用中文", True),
+        ("learning", "Fix the export.", False),
+        ("learning", "Why does it always fail?", False),
+        ("default", "Fix the export, and remember that money is kept in cents", False),
+    ],
+)
+def test_an_agent_that_has_the_tool_is_reminded_of_it_when_a_prompt_may_state_a_rule(
+    repo, profile, prompt, is_reminded
+):
+    configure(server={"tool_profile": profile})
+    told = Session(repo.root).hook("UserPromptSubmit", prompt=prompt)
+    assert ("record_experience" in told) == is_reminded
+
+
+def test_the_profile_of_a_hooks_command_outranks_the_config(repo, monkeypatch, capsys):
+    configure()
+    payload = Session(repo.root).payload("UserPromptSubmit", prompt="Never commit to main.")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(json.dumps(payload).encode())))
+    main.run(["UserPromptSubmit", "--profile", "learning"])
+    assert "record_experience" in capsys.readouterr().out
+
+
+def test_a_subagent_is_not_asked_to_record_its_orders(repo):
+    configure(server={"tool_profile": "learning"})
+    assert not Session(repo.root).hook("UserPromptSubmit", prompt="Never commit to main.", agent_id="helper")

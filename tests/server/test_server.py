@@ -10,6 +10,7 @@ import pytest
 from tests import shop
 from tests.server.client import SERVER, connect
 from tests.support import Repo, not_on_windows
+from weline_py.tools.table import instructions_of
 
 CREATE = {"operations": [{"kind": "create_file", "path": "new.txt", "content": "new\n"}]}
 
@@ -80,6 +81,11 @@ def test_hosts_that_hide_text_behind_json_get_only_text_within_the_budget(repo, 
     assert "Weline：" not in text
     assert "Weline：" in client.greeting.instructions
     assert 1500 < len(text.encode()) <= 2000
+
+
+@pytest.mark.parametrize(("profile", "is_asked"), [("default", False), ("learning", True)])
+def test_the_instructions_ask_for_rules_only_where_the_tool_is_offered(profile, is_asked):
+    assert ("record_experience" in instructions_of(profile)) == is_asked
 
 
 def test_settings_choose_the_format_and_drop_the_prefix(repo, tmp_path):

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from weline_py.hooks.call import Call
-from weline_py.hooks.recording import moment_of
+from weline_py.hooks.recording import is_recorded, moment_of
 from weline_py.hooks.settings import HookSettings
 from weline_py.hooks.transcript import is_unattended
 from weline_py.learning import lesson_text
 from weline_py.learning.inbox import SHARED_FILE
 from weline_py.learning.service.serving import HOST_LIMIT, Serving, open_serving
+from weline_py.redaction import redact
 from weline_py.skills.locations import project_locations
 
 _ADVICE_HEADING = "## Earlier sessions advise against this command"
@@ -38,6 +39,7 @@ def injection_for(call: Call, settings: HookSettings) -> Injection:
         if serving and _reaches_the_user(call, settings):
             injection.notices = serving.take_notices()
     if call.event == "UserPromptSubmit":
+        _add_reminder(injection, call, settings)
         _add_skills(injection, call, settings)
     if injection.shown and settings.collects:
         key = call.event, moment_of(call), call.text("tool_use_id"), injection.shown
@@ -88,6 +90,16 @@ def _add_standing(injection: Injection, serving: Serving, call: Call, settings: 
     if count := serving.contested_count():
         withheld = f"{count} lessons contradict each other and are withheld."
         injection.context += f"{withheld} The user can run `learningctl review`.\n"
+
+
+def _add_reminder(injection: Injection, call: Call, settings: HookSettings) -> None:
+    """An agent at work on a task does not think of the tool, and some hosts hide a tool until it is searched for."""
+    if settings.profile == "default" or not is_recorded(call, settings):
+        return
+    from weline_py.learning.finding.reminder import REMINDER, may_state_a_rule
+
+    if may_state_a_rule(redact(call.text("prompt"))):
+        injection.context += REMINDER
 
 
 def _add_skills(injection: Injection, call: Call, settings: HookSettings) -> None:

@@ -9,7 +9,7 @@ from weline_py import mailbox
 from weline_py.hooks import background, debug
 from weline_py.hooks.answers import answer_of
 from weline_py.hooks.call import Call, calls_in
-from weline_py.hooks.recording import record
+from weline_py.hooks.recording import is_recorded, record
 from weline_py.hooks.repository import input_with_repository
 from weline_py.hooks.settings import HookSettings, Places
 from weline_py.learning.inbox import PROBLEM_FILE, STORE_FILE
@@ -35,6 +35,7 @@ def run(words: list[str]) -> int:
             raise ValueError(f"{unknown[0]} is not an option of a hook. {advice}")
         settings = HookSettings.load(places)
         folder = settings.data_dir
+        settings.profile = options["--profile"] or settings.profile
         if settings.debug_log:
             debug.start(folder)
         debug.log(__name__, f"Running the hook {options['event']}")
@@ -53,7 +54,7 @@ def run(words: list[str]) -> int:
 def _options(words: list[str]) -> tuple[dict[str, str], list[str]]:
     """The event and each option's value, and the words that are neither."""
     rest = [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    options = {"event": "", "--host": "", "--server-name": "weline", "--config": "", "--data-dir": ""}
+    options = {"event": "", "--host": "", "--server-name": "weline", "--profile": "", "--config": "", "--data-dir": ""}
     unknown = []
     while rest:
         word = rest.pop(0)
@@ -72,7 +73,7 @@ def _handle(
     payload = _payload(settings.max_event_bytes)
     # The variable marks Weline's own `codex exec`.
     calls = [] if os.environ.get("WELINE_MCP_CODEX_DEPTH") else calls_in(payload, event, host)
-    event_ids = [record(call, settings) for call in calls if _is_recorded(call, settings)]
+    event_ids = [record(call, settings) for call in calls if is_recorded(call, settings)]
     answer: dict[str, object] = {}
     if calls:
         background.follow(calls[0], settings)
@@ -80,11 +81,6 @@ def _handle(
     if as_json:
         answer |= {"recorded": bool(event_ids), "event_id": next(iter(event_ids), None)}
     return answer
-
-
-def _is_recorded(call: Call, settings: HookSettings) -> bool:
-    is_order = call.event == "UserPromptSubmit" and call.is_subagents
-    return settings.collects and not is_order and not call.payload.get("do_not_learn")
 
 
 def _answer(calls: list[Call], settings: HookSettings, server_name: str) -> dict[str, object]:

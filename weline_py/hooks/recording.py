@@ -9,6 +9,11 @@ from weline_py.learning.inbox import HOOK_EVENTS
 from weline_py.redaction import redact
 
 
+def is_recorded(call: Call, settings: HookSettings) -> bool:
+    is_order = call.event == "UserPromptSubmit" and call.is_subagents
+    return settings.collects and not is_order and not call.payload.get("do_not_learn")
+
+
 def record(call: Call, settings: HookSettings) -> str:
     kind, post = HOOK_EVENTS[call.event], call.origin.post
     if kind == "user_prompt":

@@ -45,6 +45,7 @@ class HookSettings:
     places: Places
     data_dir: str
     debug_log: bool
+    profile: str
     collects: bool
     reads_transcript: bool
     max_event_bytes: int
@@ -84,7 +85,8 @@ def _key(places: Places) -> str:
             with open(path, "rb") as file:
                 texts.append((path, os.path.expandvars(file.read())))
     installed = os.stat(__file__)
-    overrides = [*places.arguments(), os.environ.get("LEARNING_MCP_SKILL_OUTPUT_DIR")]
+    variables = ("LEARNING_MCP_SKILL_OUTPUT_DIR", "WELINE_MCP_TOOL_PROFILE")
+    overrides = [*places.arguments(), *map(os.environ.get, variables)]
     return digest(texts, overrides, installed.st_ctime_ns, installed.st_mtime_ns)
 
 
@@ -94,6 +96,7 @@ def _read_config(places: Places) -> dict[str, object]:
     return {
         "data_dir": str(settings.data_dir),
         "debug_log": settings.debug_log,
+        "profile": settings.server.tool_profile,
         "collects": settings.collector.enabled,
         "reads_transcript": settings.collector.read_transcript,
         "max_event_bytes": settings.collector.max_event_bytes,

@@ -70,6 +70,8 @@ def _entry(host: Host, launch: Launch, event: str) -> dict[str, Any]:
     words = [launch.command, "-P", *_OURS.split(), event, "--host", host.name, *launch.places]
     if host.name == "claude" and launch.name != SERVER_NAME:
         words += ["--server-name", launch.name]
+    if event == "UserPromptSubmit" and "--profile" in launch.args:
+        words += ["--profile", launch.profile]
     command = hook_command(words, must_succeed=form.blocks_on_failure)
     hook = {"command": command, "timeout": form.timeout}
     if host.name == "claude" and needs_powershell(command):

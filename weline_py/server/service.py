@@ -25,7 +25,7 @@ from weline_py.server.roots import asking_for_roots
 from weline_py.spelling import real_path
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.receipts import PREFIX_REQUEST, SERVER_NAME, Receipt, new_id
-from weline_py.tools.table import INSTRUCTIONS, tool_named, tools_of
+from weline_py.tools.table import instructions_of, tool_named, tools_of
 from weline_py.tools.toolbox import Toolbox
 from weline_py.version import VERSION
 
@@ -51,7 +51,7 @@ class Service:
         self._write_ended = threading.Condition()
         self._closing = False
         extras = Extras(self._ask)
-        instructions = INSTRUCTIONS
+        instructions = instructions_of(settings.server.tool_profile)
         if settings.server.response_prefix:
             instructions += f"\n{PREFIX_REQUEST}"
         self.server: Server[Any] = Server(

@@ -25,7 +25,17 @@ INSTRUCTIONS = (
     "To review a diff, give changes: the answer has each hunk in its function, the callers left behind and the tests "
     "to run. To find what broke something, give history with the symbols that you suspect."
 )
+_RULE_INSTRUCTIONS = (
+    "When the user states a rule that is meant to outlast the task, call record_experience with their exact words as "
+    "quote."
+)
 _DEFAULT: tuple[Tool[Any], ...] = (GET_EDIT_BUNDLE, APPLY_COMPACT_EDIT, GET_EDIT_STATUS, ROLLBACK_EDIT, HEALTH)
+
+
+def instructions_of(profile: Profile) -> str:
+    if profile == "default":
+        return INSTRUCTIONS
+    return f"{INSTRUCTIONS}\n{_RULE_INSTRUCTIONS}"
 
 
 def tools_of(profile: Profile) -> tuple[Tool[Any], ...]:

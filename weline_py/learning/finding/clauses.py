@@ -1,6 +1,7 @@
 """Cut a run-on sentence down to the clauses of a quote, so that the requests beside a rule do not become part of it."""
 
 import re
+from itertools import pairwise
 
 from weline_py.learning.finding import cues
 from weline_py.learning.finding.sentences import masked
@@ -35,12 +36,11 @@ def clauses_around(sentence: str, first_words: str, last_words: str) -> str:
         return sentence
     words = masked(sentence)
     starts = sorted({0, len(sentence), *(one.end() for one in _BREAK.finditer(words))})
-    clauses = list(zip(starts, starts[1:], strict=False))
     start = max(place for place in starts if place <= first.start())
     end = min(place for place in starts if place >= last.end())
     kept_start = start
     kept_end = end
-    for clause_start, clause_end in clauses:
+    for clause_start, clause_end in pairwise(starts):
         clause = words[clause_start:clause_end].strip()
         is_near_before = clause_end <= start and _size(words[clause_end:start]) <= _REACH_FORWARDS
         is_near_after = clause_start >= end and _size(words[end:clause_start]) <= _REACH_BACKWARDS

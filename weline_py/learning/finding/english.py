@@ -100,7 +100,8 @@ _ASKS_TO_RECORD = form(
     rf"(?:\w+ (?:knows?|{_REMEMBER}s?|{_DO_NOT} forget) to )?(?P<rule>{_STANDARD})",
     rf"{_RECORD} to (?P<rule>(?:{_ALWAYS}|not|only|use(?! the)|run|save|ask)\b)",
     # "Save in memory that the schema is in db/", but not "keep in memory the last ten rows".
-    rf"{_CLAUSE}(?:{_REMEMBER} and )?(?:save|note|add) (?:in|to|into) (?:your |the )?memory(?: that|:|,) (?P<rule>.{{12}})",
+    rf"{_CLAUSE}(?:{_REMEMBER} and )?(?:save|note|add) (?:in|to|into) (?:your |the )?memory"
+    r"(?: that|:|,) (?P<rule>.{12})",
     rf"{_CLAUSE}(?:save|note) (?:in|to) (?:your |the )?memory (?P<rule>(?:{_ALWAYS}|{_DO_NOT}|we) \w)",
     rf"{_CLAUSE}(?:add|save|make|create) a memory (?:that|to|:) ?(?P<rule>{_STANDARD})",
     # "Create a Cursor rule that makes you run the tests".
@@ -209,7 +210,7 @@ _AT_EVERY_STEP = form(
 _WITH_EMPHASIS = form(
     # "Under no circumstances edit the lockfile".
     rf"{_CLAUSE}(?P<rule>(?:under no circumstances?|never again),? {_YOU_MUST}(?:should you |must you )?{_VERB})",
-    # "I told you never to touch the lockfile".
+    # "I told you to never touch the lockfile".
     rf"\bi(?:'ve| have)? (?:already |just )?told you (?:before )?(?:to )?(?P<rule>{_ALWAYS} (?:to )?{_VERB})",
     # "Make it a habit to run the linter".
     rf"{_CLAUSE}make it (?:a|your) (?:habit|rule|practice) to (?P<rule>\w)",

@@ -14,7 +14,9 @@ _BANS_ITS_ITEMS = any_of(
 )
 _IS_NEGATIVE = any_of(rf"\b(?:{_NOT}|not|no|forbidden|prohibited|banned)\b", f"{_NOT_ZH}|禁")
 # A whole sentence that does not point at the list only happens to stand before it.
-_IS_ABOUT_SOMETHING_ELSE = any_of(r"^(?!.*(?:\b(?:these|this|those|following|below|things|list)\b|以下|下面|这些)).*[.。]$")
+_IS_ABOUT_SOMETHING_ELSE = any_of(
+    r"^(?!.*(?:\b(?:these|this|those|following|below|things|list)\b|以下|下面|这些)).*[.。]$"
+)
 _IS_A_BAN = any_of(rf"^\W*(?:{_NOT}\b|no\b|{_NOT_ZH})")
 
 

@@ -29,7 +29,9 @@ _NO_WISH = cues.any_of(
 _MAY = cues.any_of("(?<![不果])可以")
 _ASKS_POLITELY = cues.any_of(r"\b(?:can|could|will|would) you\b", "能不能|可不可以|可以.*吗|[对好]吧")
 # In a Chinese order, these words mean "whether" and "how".
-_EMBEDDED_QUESTION = re.compile("(?:检查|确认|判断|看看?|考虑|思考|说明|解释|告诉我|知道)[^，,]{0,8}(?:是否|有没有|如何|怎么)")
+_EMBEDDED_QUESTION = re.compile(
+    "(?:检查|确认|判断|看看?|考虑|思考|说明|解释|告诉我|知道)[^，,]{0,8}(?:是否|有没有|如何|怎么)"
+)
 # A request that follows the rule in its sentence: "always use pnpm, and add a logout button".
 _REQUEST_AFTER = re.compile(r"(?i),? (?:and|then|now) (?:add|create|fix|implement|build|remove) (?:an?|the) .*")
 _CONDITION = re.compile(r"(?i)\b(?:when|whenever|if|unless|before|after|each|every)\b")

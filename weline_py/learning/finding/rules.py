@@ -37,6 +37,7 @@ _TASK_AFTER_HABIT = re.compile(
 _NEW_THOUGHT = re.compile(r", (?=(?:and|also|please)\b)|[，,](?=另外|还有)")
 _QUOTATION_MARKS = '"“”'
 
+_RULE_FILE = r"(?:claude|agents?|gemini)\.md"
 # A line that introduces a list of rules.
 _LIST_OF_RULES = cues.any_of(
     rf"(?:{cues.FROM_NOW_ON}):$",
@@ -46,7 +47,7 @@ _LIST_OF_RULES = cues.any_of(
     r"\b(?:add|write|save) .{0,30}(?:to|in) (?:claude\.md|agents\.md|your (?:memory|rules)):$",
     r"^(?:(?:remember|from now on)\W{1,3})?(?:never|do not|don'?t|always) (?:do )?(?:the following|these)\b",
     "^请?(?:记住|切记|牢记)(?:以下|下面|这些|这几|[：:])|以后都?(?:要|请)?(?:遵守|遵循)",
-    r"(?:[加写存记][入到进]|添加到) ?(?:(?:claude|agents)\.md|记忆|规则)[里中]?[：:]$",
+    rf"[加写存记][入到进] ?(?:{_RULE_FILE}|记忆)[里中]?[：:]$|{_RULE_FILE} ?[里中]面?[增添]?加.{{0,6}}[：:]$",
 )
 # "Can you always run the tests?" is an order.
 POLITE_ORDER = cues.any_of(
@@ -69,7 +70,8 @@ _ANNOUNCES_A_LIST = cues.any_of(r"\bthe following(?: \w+)?\W*$", "(?:以下|下�
 _FROM_NOW_ON = cues.any_of(cues.FROM_NOW_ON, cues.FROM_NOW_ON_ZH)
 _KEEP_THAT = cues.any_of(
     r"^(?:(?:please|and|also),? ){0,3}(?:remember (?:that|this)|make (?:that|this|it) (?:as )?a rule"
-    r"|(?:add|note|save|put|write) (?:that|this|it) (?:to|in|into) (?:your |the )?(?:memory|rules|\w+\.md(?: file)?))"
+    rf"|(?:add|note|save|put|write) (?:that|this|it) (?:to|in|into) (?:your |the )?"
+    rf"(?:memory|rules|{_RULE_FILE}(?: file)?))"
     r"(?: for (?:the )?(?:future|next time)| going forward| from now on| as well| too)?\W*$",
     "^请?(?:记住了?|切记|以后都这样)[。！!.]*$",
 )

@@ -121,8 +121,9 @@ RECORD = memory_tool(
     "record_experience",
     "Keep a decision, fact, preference, workflow or past problem for later sessions of every agent. From an agent it "
     "is a candidate until the user approves it. When the user states a rule that is meant to outlast this task, "
-    "record it with their words as quote: then it holds at once. A rule says how to work or write code here. What "
-    "this task needs, and how the product must look or behave, is none.",
+    "record it with their words as quote, one call a rule: then it holds at once. A rule says how to work or write "
+    "code here, or is something that the user asks you to remember. Record it also if you write it into AGENTS.md or "
+    "your own memory. What this task needs, and how the product must look or behave, is none.",
     RecordArguments,
     record_experience,
     effect="adds",
