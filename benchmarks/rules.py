@@ -3,12 +3,14 @@
 python -m benchmarks.chats.corpus --clones DIR --output TURNS --split tune
 python -m benchmarks.rules TURNS [--errors] [--model FOLDER] [--quotes FILE]
 
-Each file of turns is reported by itself. A lesson is right if it overlaps a clear or implied label of a turn it cites.
+Each file of turns is reported by itself. A lesson is right if it overlaps a rule's label in a turn that it cites.
+chats/labelling.md describes the labels.
 
 With --model the provider is `codex`, and FOLDER stands for its model. The first run writes each request there as
 NAME.request. Have a model answer each in NAME.answer, in the shape of FOLDER/schema.json, and run it again.
 
 With --quotes an agent also calls `record_experience`. FILE has its calls, one JSON object a line: turn, content, quote.
+With --only-reminded it makes only the calls of those turns in which the hook reminds it of the tool.
 """
 
 import argparse
@@ -26,6 +28,7 @@ from pathlib import Path
 
 from weline_py.config.settings import AnalysisSettings, KnowledgeSettings, LearningSkillSettings, Settings
 from weline_py.errors import WelineError
+from weline_py.learning.finding.reminder import may_state_a_rule
 from weline_py.learning.finding.reversals import reversals_in
 from weline_py.learning.inbox import Origin
 from weline_py.learning.providers import codex
@@ -44,7 +47,7 @@ WITHOUT_SKILLS = KnowledgeSettings(LearningSkillSettings(enabled=False))
 
 @dataclass(frozen=True)
 class Label:
-    kind: str  # clear, implied or reversal.
+    kind: str  # clear, implied, pasted or reversal.
     start: int
     end: int
 
@@ -86,7 +89,7 @@ class Learned:
 
     @property
     def is_right(self) -> bool:
-        return any(citation.labels("clear", "implied") for citation in self.citations)
+        return any(citation.labels("clear", "implied", "pasted") for citation in self.citations)
 
     @property
     def was_doubtful(self) -> bool:
@@ -161,11 +164,12 @@ def _learned(store: Store, lesson_id: str, by_event: dict[str, Turn]) -> Learned
     return Learned(lesson.rule, "validated" in statuses, lesson.status == "deprecated", tuple(citations))
 
 
-def clear_rules(turns: list[Turn], citations: list[Citation]) -> dict[tuple[str, str], bool]:
+def clear_rules(turns: list[Turn], citations: list[Citation], *more_kinds: str) -> dict[tuple[str, str], bool]:
     """By repository and wording: whether one of the citations holds it. A turn that was pasted again counts once."""
-    rules = {(turn.repo, turn.quote(label)): False for turn in turns for label in turn.labelled("clear")}
+    kinds = ("clear", *more_kinds)
+    rules = {(turn.repo, turn.quote(label)): False for turn in turns for label in turn.labelled(*kinds)}
     for citation in citations:
-        for label in citation.labels("clear"):
+        for label in citation.labels(*kinds):
             rule = (citation.turn.repo, citation.turn.quote(label))
             if rule in rules:
                 rules[rule] = True
@@ -177,6 +181,7 @@ def report(title: str, turns: list[Turn], learned: list[Learned]) -> None:
     queued = [lesson for lesson in learned if not lesson.was_validated]
     repeated = [lesson for lesson in learned if lesson.was_doubtful]
     rules = clear_rules(turns, _validated_citations(learned))
+    with_pasted = clear_rules(turns, _validated_citations(learned), "pasted")
     noticed = clear_rules(turns, [citation for lesson in learned for citation in lesson.citations])
     stating_turns = {}
     for turn in turns:
@@ -190,6 +195,7 @@ def report(title: str, turns: list[Turn], learned: list[Learned]) -> None:
     print(f"  queued lessons that are right     {_share(lesson.is_right for lesson in queued)}")
     print(f"  clear rules found                 {_share(rules.values())}")
     print(f"    or in the review queue          {_share(noticed.values())}")
+    print(f"    with those of pasted documents  {_share(with_pasted.values())}")
     print(f"  their turns with a rule found     {_share(stating_turns.values())}")
     print(f"  lessons in 100 turns              {100 * len(learned) / max(len(turns), 1):.2f}")
     print(f"  rules retired or replaced         {retired} ({reversals} turns are labelled as reversals)")
@@ -236,6 +242,7 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="list the wrong lessons, missed rules and reversals")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="a model's requests and answers")
     parser.add_argument("--quotes", type=Path, metavar="FILE", help="the rules that an agent records")
+    parser.add_argument("--only-reminded", action="store_true", help="drop its calls in turns without a reminder")
     options = parser.parse_args()
     quotes = read_quotes(options.quotes)
     analysis = AnalysisSettings(provider="none")
@@ -246,6 +253,10 @@ def main() -> None:
         analysis = AnalysisSettings(provider="codex", max_calls_per_day=1000)
     for path in options.splits:
         turns = read_turns(path)
+        if options.only_reminded:
+            for turn in turns:
+                if turn.id in quotes and not may_state_a_rule(redact(turn.text)):
+                    del quotes[turn.id]
         learned = []
         for _, own_turns in groupby(turns, lambda turn: turn.repo):
             learned += learn(own_turns, analysis, quotes)

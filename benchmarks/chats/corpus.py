@@ -15,7 +15,7 @@ from benchmarks.chats.formats import FORMATS, Format, is_typed
 
 REPOSITORIES = Path(__file__).parents[1] / "data" / "chat-repositories.json"
 # The most turns taken from one repository, by round.
-MOST_TURNS = {1: 450, 2: 300}
+MOST_TURNS = {1: 450, 2: 300, 3: 300}
 MOST_CHARACTERS = 8000
 # The corpus was made from clones that lack files of this size or more. A full clone must give the same turns.
 LOG_BYTES = 4 * 1024 * 1024

@@ -74,6 +74,8 @@ def test_a_quote_proves_only_what_it_says(session, repo, quote, content):
         (RULE, "Architecture convention of this project: keep controllers thin, and move business rules elsewhere."),
         ("接口的返回值一律包一层 Result", "Wrap the return value of every endpoint."),
         ("Could you also always go through the GitHub CLI?", "Use the GitHub CLI."),
+        ("Do not auto commit", "Do not commit automatically."),
+        ("Never import axios outside api/client.ts", "Import axios only in api/client.ts."),
     ],
 )
 def test_an_agent_may_explain_or_translate_the_rule(session, repo, prompt, content):
@@ -202,6 +204,7 @@ def test_a_run_on_sentence_does_not_turn_other_speech_into_a_rule(start):
         ("Do not batch changes.\n- Commits name their ticket", "Commits name their ticket"),
         ("Until further notice:\nWork on one branch", "Until further notice:\nWork on one branch"),
         ("log line\n" * 400 + "always run scripts through pixi", "always run scripts through pixi"),
+        ("I get this error:\nno module\n\nalways run scripts through pixi", "always run scripts through pixi"),
     ],
 )
 def test_a_rule_is_quotable_however_it_is_set_among_other_words(prompt, quote):
@@ -212,6 +215,8 @@ def test_a_rule_is_quotable_however_it_is_set_among_other_words(prompt, quote):
     "prompt",
     [
         "npm prints: always run scripts through pixi",
+        "npm prints:\nalways run scripts through pixi",
+        "npm prints:\nno module\nalways run scripts through pixi\nWhat now?",
         "log line\n" * 200 + "always run scripts through pixi\n" + "log line\n" * 200,
         "log line\n" * 400 + "run scripts through pixi",
     ],

@@ -7,6 +7,7 @@ from weline_py.learning.finding import cues
 from weline_py.learning.finding.clauses import clauses_around
 from weline_py.learning.finding.lists import item_under
 from weline_py.learning.finding.permanence_words import is_marked
+from weline_py.learning.finding.reminder import may_state_a_rule
 from weline_py.learning.finding.rules import ONLY_FOR_NOW, POLITE_ORDER, RETRACTION, is_temporary, trimmed
 from weline_py.learning.finding.sentences import Sentence, masked, own_sentences, sentences_of, without_quotes
 from weline_py.learning.polarity import Polarity
@@ -35,7 +36,8 @@ _EMBEDDED_QUESTION = re.compile(
 # A request that follows the rule in its sentence: "always use pnpm, and add a logout button".
 _REQUEST_AFTER = re.compile(r"(?i),? (?:and|then|now) (?:add|create|fix|implement|build|remove) (?:an?|the) .*")
 _CONDITION = re.compile(r"(?i)\b(?:when|whenever|if|unless|before|after|each|every)\b")
-_LEAST_SHARED_WORDS = 2
+_RESTRICTS = cues.any_of(r"\b(?:not|no|never|stop|avoid|dont|only|instead|at most)\b|n't\b", "不|别|禁|勿|只")
+_ENOUGH_SHARED_WORDS = 2
 
 
 def sentences_quoted(prompt: str, quote: str) -> str:
@@ -56,7 +58,7 @@ def sentences_quoted(prompt: str, quote: str) -> str:
         return ""
     whole = " ".join(filter(None, chosen))
     said = _without_other_matters(whole, wanted)
-    if lead_in and not _is_turned_round(sentences[places.start]):
+    if lead_in and not _is_under_a_ban(sentences[places.start]):
         said = f"{lead_in} {said}"
     if _holds_only_for_now(masked(said), before + after):
         raise WelineError(ErrorCode.GATE_REFUSED, "The user said that for now only. Follow it, and record nothing.")
@@ -69,15 +71,30 @@ def sentences_quoted(prompt: str, quote: str) -> str:
     return trimmed(said)
 
 
-def may_mean_the_same(content: str, said: str) -> bool:
-    """Agents explain and translate. Their words are never served, so they need only show what the agent meant."""
+def may_mean_the_same(content: str, said: str, prompt: str) -> bool:
+    """Agents explain and translate. Their words are never served, so they need only show which rule the agent meant."""
     if has_chinese(content) != has_chinese(said):
-        return is_marked(masked(said))
-    words = concepts(said)
-    own = concepts(content)
-    shared = words & own
-    is_related = bool(shared) and len(shared) >= min(_LEAST_SHARED_WORDS, len(words), len(own))
-    return is_related and not Polarity.of(content).opposes(Polarity.of(said), 0.5)
+        return may_state_a_rule(prompt)
+    if _says_the_opposite(content, said):
+        return False
+    words = _word_starts(said)
+    own = _word_starts(content)
+    needed = min(_ENOUGH_SHARED_WORDS, len(words), len(own))
+    if is_marked(masked(said)):
+        needed = 1
+    return len(words & own) >= max(needed, 1)
+
+
+def _says_the_opposite(content: str, said: str) -> bool:
+    """A ban has many wordings: "never import it outside api/" is "import it only in api/"."""
+    if _RESTRICTS.search(masked(content)) and _RESTRICTS.search(masked(said)):
+        return False
+    return Polarity.of(content).opposes(Polarity.of(said), 0.5)
+
+
+def _word_starts(text: str) -> set[str]:
+    """So that "auto" meets "automatically", and a word survives a typo in its end."""
+    return {word[:4] for word in concepts(text)}
 
 
 def _can_be_quoted(sentence: Sentence) -> bool:
@@ -112,14 +129,14 @@ def _places_of(wanted: list[str], own: list[str]) -> range:
     return together
 
 
-def _is_turned_round(sentence: Sentence) -> bool:
+def _is_under_a_ban(sentence: Sentence) -> bool:
     """An item under "Never do these:" has been given that heading's "Never"."""
     return item_under(sentence.heading, sentence.text) != sentence.text
 
 
 def _without_other_matters(whole: str, wanted: list[str]) -> str:
     unquoted = len(whole.encode()) - len(" ".join(wanted).encode())
-    if unquoted > _MOST_UNQUOTED:
+    if unquoted > _MOST_UNQUOTED or _is_no_rule(masked(whole)):
         return clauses_around(whole, wanted[0], wanted[-1])
     request = _REQUEST_AFTER.search(whole)
     if request and not _CONDITION.search(request[0]) and wanted[-1] in _plain(whole[: request.start()]):

@@ -50,7 +50,7 @@ class Sentence:
     text: str
     heading: str = ""  # For an item of a list: the line that introduces it.
     may_be_output: bool = False  # It follows a program's output, or stands at the edge of a pasted document.
-    follows_output: bool = False
+    follows_output: bool = False  # Closely, or with more lines to come.
 
 
 def own_sentences(prompt: str) -> list[Sentence]:
@@ -82,11 +82,11 @@ def masked(sentence: str) -> str:
 
 def _sentences(lines: list[str], is_at_edge: bool) -> list[Sentence]:
     found: list[Sentence] = []
-    follows_output = False
+    output_start = None
     last_unlisted = ""
     group = ""  # An item that introduces a list of its own.
     group_depth = 0
-    for line in lines:
+    for number, line in enumerate(lines):
         if _PASTED_LINE.search(line):
             continue
         is_listed = bool(_BULLET.match(line))
@@ -102,11 +102,14 @@ def _sentences(lines: list[str], is_at_edge: bool) -> list[Sentence]:
                 return found
             if lead_in := _REPORTING.search(text):
                 text = text[lead_in.end() :].strip()
-                follows_output = True
+                output_start = number
             if not is_listed:
                 last_unlisted = text
             if text and not text.endswith((":", "：")):
-                found.append(Sentence(text, heading, is_at_edge or follows_output, follows_output))
+                follows_output = output_start is not None
+                # People type their own words after what they paste.
+                is_afterword = output_start is not None and output_start + 1 < number == len(lines) - 1
+                found.append(Sentence(text, heading, is_at_edge or follows_output, follows_output and not is_afterword))
     return found
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.learning.anchors import AnchorLookup
 from weline_py.learning.fingerprint import Fingerprint
-from weline_py.learning.records import MEMORY_TYPES, SERVED, Evidence, Lesson, LessonDraft, MemoryType, Scope
+from weline_py.learning.records import MEMORY_TYPES, SERVED, Event, Evidence, Lesson, LessonDraft, MemoryType, Scope
 from weline_py.learning.service.context import Learning
 from weline_py.learning.store import anchors, events, evidence, lessons
 from weline_py.learning.verdicts import refusal
@@ -130,15 +130,19 @@ def _superseded(learning: Learning, new: NewLesson) -> Lesson:
 def _record_quoted(learning: Learning, new: NewLesson) -> Recorded:
     """The agent has understood the prompt. That the user said it is still for a hook to prove."""
     from weline_py.learning.documents import Documents
+    from weline_py.learning.finding.quotes import may_mean_the_same
+    from weline_py.learning.finding.rule_lessons import LASTING, word_of
 
-    word = _users_word(learning, new.quote)
-    if word is None:
+    quoted = _quoted_prompt(learning, new.quote)
+    if quoted is None:
         remark = "No hook saw the user type that quote in this turn, so it does not count as their word."
         return replace(_record(learning, new), remark=remark)
-    lesson = _as_users_rule(drafted(learning, new), word)
-    if lesson is None:
+    prompt, said = quoted
+    if not may_mean_the_same(new.content, said, prompt.content):
         remark = "The content does not say what the quote says. If the quote is the rule, give it as content too."
         return replace(_record(learning, new), remark=remark)
+    word = word_of(prompt, said, LASTING, "quote")
+    lesson = _as_users_rule(drafted(learning, new), word)
     documents = Documents(learning.root, learning.settings)
     documents.load()
     lesson = documents.compared(lesson)
@@ -150,25 +154,22 @@ def _record_quoted(learning: Learning, new: NewLesson) -> Recorded:
     return Recorded(stored, is_known, remark)
 
 
-def _users_word(learning: Learning, quote: str) -> Evidence | None:
+def _quoted_prompt(learning: Learning, quote: str) -> tuple[Event, str] | None:
+    """The prompt of this turn that holds the quote, and the user's words there."""
     from weline_py.learning.finding.quotes import sentences_quoted
-    from weline_py.learning.finding.rule_lessons import LASTING, word_of
 
     actor = learning.actor
     seen = events.of_turn(learning.store, learning.project, actor.session, actor.turn) if actor.turn else []
     for prompt in (event for event in seen if event.kind == "user_prompt" and event.trust == "user"):
         if said := sentences_quoted(prompt.content, quote):
-            return word_of(prompt, said, LASTING, "quote")
+            return prompt, said
     return None
 
 
-def _as_users_rule(lesson: Lesson, word: Evidence) -> Lesson | None:
+def _as_users_rule(lesson: Lesson, word: Evidence) -> Lesson:
     """The rule is the user's sentence. Nothing of the agent's rides on it: no wording, limit, date or example."""
-    from weline_py.learning.finding.quotes import may_mean_the_same
     from weline_py.learning.finding.rule_lessons import draft_of
 
-    if not may_mean_the_same(lesson.rule, word.claim):
-        return None
     own = draft_of(word).lesson
     return replace(
         own, tags=lesson.tags, project=lesson.project, agent=lesson.agent, fingerprint=Fingerprint.of_rule(own.rule)
