@@ -32,5 +32,7 @@ def _runner(change: Change) -> str:
     if change.path.rpartition("/")[2] in ("package.json", "composer.json"):
         before = _INSTALL_SCRIPT.findall(change.before.data) if change.before else []
         is_new = not set(_INSTALL_SCRIPT.findall(change.after.data)) <= set(before)
-        return "a package manager, for its install script" if is_new else ""
+        if is_new:
+            return "a package manager, for its install script"
+        return ""
     return next((runner for runner, pattern in _PATTERNS.items() if pattern.search(change.path)), "")

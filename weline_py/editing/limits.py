@@ -12,7 +12,10 @@ Limit = Literal["max_operations", "max_files", "max_file_bytes", "max_total_byte
 def refuse_above(limits: EditingSettings, limit: Limit, amount: int, subject: str = "The plan has") -> None:
     allowed: int = getattr(limits, limit)
     if amount > allowed:
-        advice = "Ask the user" if limit == "max_file_bytes" else "Split the plan, or ask the user"
+        if limit == "max_file_bytes":
+            advice = "Ask the user"
+        else:
+            advice = "Split the plan, or ask the user"
         raise WelineError(
             ErrorCode.EDIT_BUDGET_EXCEEDED,
             f"{subject} {amount:,} {limit.rpartition('_')[2]}; the limit is {allowed:,}. Nothing was written. "

@@ -64,7 +64,9 @@ class PathChanges:
 
     def destination(self, path: str) -> str:
         """Where the file that is now at `path` ends; "" if it is deleted."""
-        return self.leaving[path].fills if path in self.leaving else path
+        if path in self.leaving:
+            return self.leaving[path].fills
+        return path
 
     def _register(self, operation: FileOperation) -> None:
         if operation.leaves:

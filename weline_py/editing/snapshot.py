@@ -92,7 +92,10 @@ class Snapshot:
 
     def _refuse_unfit(self, path: str, found: os.stat_result) -> None:
         if not system.is_plain_file(self._root / path, found):
-            what = "a folder. Name each file in it" if stat.S_ISDIR(found.st_mode) else "not a regular file"
+            if stat.S_ISDIR(found.st_mode):
+                what = "a folder. Name each file in it"
+            else:
+                what = "not a regular file"
             raise RefusalError(ErrorCode.EDIT_TARGET_INVALID, f"{path} is {what}.")
         if system.is_read_only(self._root / path, found):
             raise RefusalError(ErrorCode.EDIT_PATH_DENIED, f"{path} is read-only. Ask the user to make it writable.")

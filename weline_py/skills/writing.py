@@ -92,7 +92,13 @@ class Writer:
         with closing(Index(workspace, self._settings)) as index:
             index.include(paths)
             skipped = index.skipped()
-            return [data if path in skipped else index.content(path) for path, data in zip(paths, on_disk, strict=True)]
+            contents = []
+            for path, data in zip(paths, on_disk, strict=True):
+                if path in skipped:
+                    contents.append(data)
+                else:
+                    contents.append(index.content(path))
+            return contents
 
 
 def _without_aliases(layout: Layout) -> list[Path]:

@@ -61,7 +61,8 @@ def offers_for(project: "OpenProject", caller: Caller, asked: "BundleArguments")
                 _add_standing(offers, serving, project, caller)
     except WelineError as error:
         _log.debug("The bundle carries no lessons", exc_info=True)
-        offers.text = f"\nNo lessons: {error.message}\n" if len(error.message) < offers.room else ""
+        has_room = len(error.message) < offers.room
+        offers.text = f"\nNo lessons: {error.message}\n" if has_room else ""
     if asked.include_skills:
         try:
             _add_skills(offers, project, task)

@@ -91,7 +91,10 @@ def sync_module_knowledge(toolbox: Toolbox, caller: Caller, given: SyncArguments
         for one in rewrites_for(index, files, module, ratings, with_skill=given.include_skill)
         if one.before != one.after
     ]
-    advice, proposal = _proposal(project, ratings, given.task) if given.use_codex else ([], {})
+    advice: list[str] = []
+    proposal: dict[str, Any] = {}
+    if given.use_codex:
+        advice, proposal = _proposal(project, ratings, given.task)
     paths = [one.path for one in changes]
     edit_id = None
     diff = diff_of(changes)

@@ -93,7 +93,9 @@ class CLinker(FlatLinker):
             return Verdict.NO
         declared = self.files.table(path).declared_at(place.start - 1)
         if declared and sought.owner_of(declared):
-            return Verdict.YES if sought.constructs(declared) else Verdict.NO
+            if sought.constructs(declared):
+                return Verdict.YES
+            return Verdict.NO
         return Verdict.MAYBE
 
     def _is_included(self, source: str) -> bool:

@@ -52,5 +52,8 @@ def _without_variables(reader: Reader, types: list[str], stand_in: str) -> list[
     for written in types:
         name = written.rstrip("[]")
         is_variable = name[:1].isupper() and re.search(_TYPE_PARAMETER % re.escape(name), source)
-        known.append(stand_in if is_variable else written)
+        if is_variable:
+            known.append(stand_in)
+        else:
+            known.append(written)
     return known

@@ -120,7 +120,8 @@ class RustLinker(Linker):
                 files.add(value.name)
             elif isinstance(value, Definition):
                 module = self.as_module(value)
-                files.add(module.name if module else value.path)
+                file = module.name if module else value.path
+                files.add(file)
         return sorted(files)
 
     def local_name(self, path: str, item: Import) -> str | None:

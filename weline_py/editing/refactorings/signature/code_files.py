@@ -41,7 +41,9 @@ class SignatureFile:
 
     def function_named(self, start: int, name: str) -> Function | None:
         node = self.node_at(start, start + len(name.encode()))
-        return self.rules.function_at(node) if text(node) == name else None
+        if text(node) != name:
+            return None
+        return self.rules.function_at(node)
 
     def place(self, offset: int) -> str:
         return f"{self.path}:{self.source.line_of(offset)}"
