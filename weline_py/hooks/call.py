@@ -52,10 +52,13 @@ class Call:
         folder = payload.get("cwd")
         if not (session and isinstance(session, str) and folder and isinstance(folder, str)):
             raise ValueError("A hook's input needs session_id and cwd.")
-        root = folder = real_path(folder)
+        folder = real_path(folder)
+        root = folder
         while not (common_dir := common_dir_of(root)):
-            if root == (root := os.path.dirname(root)):
+            parent = os.path.dirname(root)
+            if parent == root:
                 return None
+            root = parent
         turn = str(payload.get("turn_id") or "")
         origin = Origin(place_key(common_dir), root, _agent(host, payload), _name(session), _name(turn))
         return cls(event, origin, payload, folder, dialect)

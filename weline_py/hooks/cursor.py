@@ -14,7 +14,8 @@ def translated(payload: dict[str, object]) -> list[dict[str, object]]:
     tool_input = _object_in(payload.get("tool_input"))
     if "path" in tool_input:
         tool_input.setdefault("file_path", tool_input["path"])
-    if isinstance(path := tool_input.get("file_path"), str):
+    path = tool_input.get("file_path")
+    if isinstance(path, str):
         tool_input["file_path"] = local_path(path)
     common = payload | {
         "session_id": payload.get("conversation_id") or payload.get("session_id"),

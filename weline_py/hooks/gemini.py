@@ -15,7 +15,8 @@ _ENDING = r"(?:\nExit Code: (-?\d+))?(\nSignal: \w+)?(?:\nBackground PIDs: [\d, 
 
 def translated(payload: dict[str, object]) -> dict[str, object]:
     common = dict(payload)
-    if isinstance(prompt := payload.get("prompt"), str):
+    prompt = payload.get("prompt")
+    if isinstance(prompt, str):
         common["prompt"] = _typed(prompt)
     tool_input = payload.get("tool_input")
     if not isinstance(tool_input, dict):

@@ -104,11 +104,14 @@ def _add_reminder(injection: Injection, call: Call, settings: HookSettings) -> N
 
 def _add_skills(injection: Injection, call: Call, settings: HookSettings) -> None:
     root = call.origin.root
-    if not (settings.most_skills and (shelves := project_locations(root, settings.skill_folder))):
+    if not settings.most_skills:
+        return
+    locations = project_locations(root, settings.skill_folder)
+    if not locations:
         return
     from weline_py.skills.library import SKILLS_HEADING, open_library
 
-    with open_library(Path(settings.data_dir), shelves, _WAIT_SECONDS) as library:
+    with open_library(Path(settings.data_dir), locations, _WAIT_SECONDS) as library:
         skills = library.fitting(call.text("prompt"), settings.most_skills)
     room = min(4 * settings.skill_tokens, HOST_LIMIT - len(injection.context.encode()))
     injection.add(*lesson_text.section(SKILLS_HEADING, ((skill.id, skill.line(root)) for skill in skills), room))

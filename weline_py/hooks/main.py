@@ -53,7 +53,12 @@ def run(words: list[str]) -> int:
 
 def _options(words: list[str]) -> tuple[dict[str, str], list[str]]:
     """The event and each option's value, and the words that are neither."""
-    rest = [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    rest = []
+    for word in words:
+        if word.startswith("--"):
+            rest += word.split("=", 1)
+        else:
+            rest.append(word)
     options = {"event": "", "--host": "", "--server-name": "weline", "--profile": "", "--config": "", "--data-dir": ""}
     unknown = []
     while rest:
@@ -72,7 +77,9 @@ def _handle(
 ) -> dict[str, object] | None:
     payload = _payload(settings.max_event_bytes)
     # The variable marks Weline's own `codex exec`.
-    calls = [] if os.environ.get("WELINE_MCP_CODEX_DEPTH") else calls_in(payload, event, host)
+    calls = []
+    if not os.environ.get("WELINE_MCP_CODEX_DEPTH"):
+        calls = calls_in(payload, event, host)
     event_ids = [record(call, settings) for call in calls if is_recorded(call, settings)]
     answer: dict[str, object] = {}
     if calls:
@@ -129,7 +136,10 @@ def _payload(limit: int) -> dict[str, object]:
 def _report(folder: str, error: Exception, *, aloud: bool) -> None:
     """For `doctor`."""
     debug.log(__name__, "A hook failed", exc_info=True)
-    message = redact(f"Its input is not JSON: {error}" if isinstance(error, json.JSONDecodeError) else str(error), 600)
+    message = str(error)
+    if isinstance(error, json.JSONDecodeError):
+        message = f"Its input is not JSON: {error}"
+    message = redact(message, 600)
     try:
         if aloud:
             print(f"ERROR {message}", file=sys.stderr, flush=True)

@@ -15,7 +15,8 @@ def is_recorded(call: Call, settings: HookSettings) -> bool:
 
 
 def record(call: Call, settings: HookSettings) -> str:
-    kind, post = HOOK_EVENTS[call.event], call.origin.post
+    kind = HOOK_EVENTS[call.event]
+    post = call.origin.post
     if kind == "user_prompt":
         prompt = redact(call.text("prompt"))
         return post(settings.data_dir, kind, "user", (moment_of(call), prompt), prompt)
@@ -35,7 +36,8 @@ def moment_of(call: Call) -> object:
     """Tells a repeated prompt from a replayed one. Claude Code names no turn, but its transcript grows."""
     if call.dialect == "gemini" and call.text("timestamp"):
         return call.text("timestamp")
-    if call.origin.turn or not os.path.isfile(transcript := call.text("transcript_path")):
+    transcript = call.text("transcript_path")
+    if call.origin.turn or not os.path.isfile(transcript):
         return call.origin.turn
     return os.path.getsize(transcript)
 

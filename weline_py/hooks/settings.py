@@ -78,10 +78,12 @@ def _absolute(path: str) -> str:
 
 def _key(places: Places) -> str:
     """Differs whenever the settings may."""
-    named = places.config
+    paths = ["~/.learning-mcp/config.yaml", "~/.learning-mcp/config.json"]
+    if places.config:
+        paths = [places.config]
     texts = []
-    for path in [named] if named else ["~/.learning-mcp/config.yaml", "~/.learning-mcp/config.json"]:
-        if os.path.exists(path := os.path.expanduser(path)):
+    for path in map(os.path.expanduser, paths):
+        if os.path.exists(path):
             with open(path, "rb") as file:
                 texts.append((path, os.path.expandvars(file.read())))
     installed = os.stat(__file__)

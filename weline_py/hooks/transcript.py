@@ -7,6 +7,7 @@ import os
 from weline_py.hooks import debug
 from weline_py.learning.tool_events import codex_folder
 
+_READ_ONLY = b'read-only"'
 _SEARCHED_BYTES = 8 << 20
 _SANDBOX = b'"sandbox_policy":{"type":"'
 
@@ -18,11 +19,16 @@ def read_result(path: str, call_id: str) -> tuple[int | None, str, bool | None]:
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
         # Inside a JSON string these quotation marks would be escaped, so no output can pose as this field.
         at = text.rfind(_SANDBOX)
-        read_only = None if at < 0 else text[at + len(_SANDBOX) : at + len(_SANDBOX) + 10] == b'read-only"'
+        read_only = None
+        if at >= 0:
+            text.seek(at + len(_SANDBOX))
+            read_only = text.read(len(_READ_ONLY)) == _READ_ONLY
         item = _item(text, call_id)
     exit_code = item.get("exit_code")
     folder = codex_folder(str(item.get("cwd") or ""))
-    return exit_code if type(exit_code) is int else None, folder, read_only
+    if type(exit_code) is not int:
+        return None, folder, read_only
+    return exit_code, folder, read_only
 
 
 def is_unattended(path: str) -> bool:
@@ -34,8 +40,10 @@ def is_unattended(path: str) -> bool:
 
 
 def _item(text: mmap.mmap, call_id: str) -> dict[str, object]:
-    end, needle = len(text), json.dumps(call_id).encode()
-    while (at := text.rfind(needle, max(len(text) - _SEARCHED_BYTES, 0), end)) >= 0:
+    needle = json.dumps(call_id).encode()
+    start = max(len(text) - _SEARCHED_BYTES, 0)
+    end = len(text)
+    while (at := text.rfind(needle, start, end)) >= 0:
         end = text.rfind(b"\n", 0, at) + 1
         text.seek(end)
         try:

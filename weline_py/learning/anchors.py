@@ -23,7 +23,7 @@ class AnchorLookup:
     def anchors_of(self, lesson: Lesson) -> list[Anchor]:
         """What the lesson names, of what is there now."""
         wanted = _wanted_text(lesson)
-        places = [re.split(r"[*?{\[]", path)[0].rpartition("/")[0] if "*" in path else path for path in lesson.paths]
+        places = map(_before_wildcards, lesson.paths)
         names = [name.rstrip("./") for name in (*places, *_PATH.findall(wanted))]
         candidates = [Anchor(name, "") for name in dict.fromkeys(names) if name]
         if not lesson.program:
@@ -36,7 +36,10 @@ class AnchorLookup:
         """With the path at which it is now."""
         if anchor.path and self._is_still_at_its_path(anchor):
             return anchor
-        path = self._symbol_path(anchor.name) if anchor.is_symbol else self._file_path(anchor.name)
+        if anchor.is_symbol:
+            path = self._symbol_path(anchor.name)
+        else:
+            path = self._file_path(anchor.name)
         return Anchor(anchor.name, path, anchor.is_symbol) if path else None
 
     def _is_still_at_its_path(self, anchor: Anchor) -> bool:
@@ -80,3 +83,11 @@ def _without_path(match: re.Match[str]) -> str:
     """`Cart.totalPrice` only looks like a file's name."""
     is_member = "/" not in match[0] and not match[0].rpartition(".")[2].islower()
     return match[0] if is_member else " "
+
+
+def _before_wildcards(path: str) -> str:
+    """Of a glob, the folder that holds all its matches."""
+    if "*" not in path:
+        return path
+    fixed_start = re.split(r"[*?{\[]", path)[0]
+    return fixed_start.rpartition("/")[0]

@@ -234,7 +234,8 @@ def essence(command: str) -> list[str]:
         if step.is_work or (step.is_setup and step.values not in ([], ["cd", "."])):
             if words:
                 # In PowerShell, `&&` would become part of the assignment before it.
-                words.append(";" if words[-1].startswith("$") and "=" in words[-1] else "&&")
+                follows_assignment = words[-1].startswith("$") and "=" in words[-1]
+                words.append(";" if follows_assignment else "&&")
             words += _essential_words(step)
     return words
 
@@ -244,8 +245,15 @@ def is_cosmetic(word: str) -> bool:
 
 
 def _essential_words(step: Step) -> list[str]:
-    pairs = zip(step.words, step.values, strict=True)
-    return [value if _NEEDS_NO_QUOTES.fullmatch(value) else word for word, value in pairs if not is_cosmetic(value)]
+    words = []
+    for word, value in zip(step.words, step.values, strict=True):
+        if is_cosmetic(value):
+            continue
+        if _NEEDS_NO_QUOTES.fullmatch(value):
+            words.append(value)
+        else:
+            words.append(word)
+    return words
 
 
 def _program_named(path: str) -> str:

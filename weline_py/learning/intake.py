@@ -37,7 +37,10 @@ class Intake:
             lesson = replace(lesson, fingerprint=Fingerprint.of_rule(lesson.rule))
         cited = [evidence.require(self._store, lesson.project, one) for one in draft.evidence_ids]
         twin = self.comparison.twin_of(lesson)
-        lesson = self._merged(lesson, twin, cited) if twin else self._save(lesson, "New.")
+        if twin:
+            lesson = self._merged(lesson, twin, cited)
+        else:
+            lesson = self._save(lesson, "New.")
         has_new_evidence = evidence.cite(self._store, lesson.id, draft.evidence_ids)
         if twin and not has_new_evidence:
             return lesson

@@ -47,7 +47,9 @@ def section(heading: str, lines: Iterable[tuple[str, str]], room: int) -> tuple[
         if len(f"{text}{line}\n".encode("utf-8", "replace")) <= room:
             text += f"{line}\n"
             shown.append(subject)
-    return text if shown else "", shown
+    if not shown:
+        return "", []
+    return text, shown
 
 
 def lesson_section(heading: str, lessons: Iterable[Lesson], room: int) -> tuple[str, list[str]]:

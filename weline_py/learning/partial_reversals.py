@@ -19,7 +19,8 @@ def untouched_orders(rule: str, changed: frozenset[str]) -> str:
     kept = [order for order in orders if not concepts(order) & changed]
     if len(kept) == len(orders):
         return ""
-    rest = ("，" if has_chinese(rule) else ", ").join(kept)
+    comma = "，" if has_chinese(rule) else ", "
+    rest = comma.join(kept)
     return rest[:1].upper() + rest[1:]
 
 

@@ -158,12 +158,14 @@ def _split(clauses: list[str]) -> tuple[frozenset[str], frozenset[str]]:
     conditions: set[str] = set()
     for clause in clauses:
         found = _CONDITION.search(clause)
-        if found and not found[0].isascii():
+        if not found:
+            subject |= concepts(clause)
+        elif not found[0].isascii():
             conditions |= concepts(found[0])
             subject |= concepts(clause[found.end() :])
         else:
-            subject |= concepts(clause[: found.start()] if found else clause)
-            conditions |= concepts(clause[found.start() :] if found else "")
+            subject |= concepts(clause[: found.start()])
+            conditions |= concepts(clause[found.start() :])
     return frozenset(subject) - _EMPTY_WORDS, frozenset(conditions)
 
 

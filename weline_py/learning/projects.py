@@ -136,7 +136,9 @@ def _project_of_new(store: Store, repository: _Repository) -> str:
     relative = next(_relatives(store, repository), None)
     if relative:
         return relative
-    return digest(repository.key, repository.stamp) if is_path_taken else repository.key
+    if is_path_taken:
+        return digest(repository.key, repository.stamp)
+    return repository.key
 
 
 def _relatives(store: Store, repository: _Repository) -> Iterator[str]:

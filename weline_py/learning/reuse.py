@@ -40,10 +40,15 @@ def record(
     doubt = "It cites no evidence. The user can confirm it with `learningctl memory confirm`."
     for proof in proofs:
         is_ours = actor.is_person or (proof.session, proof.turn) == (actor.session, actor.turn)
-        doubt = why_unproven(store, use.subject, proof) if is_ours else f"{proof.id} is of another turn."
+        if not is_ours:
+            doubt = f"{proof.id} is of another turn."
+            continue
+        doubt = why_unproven(store, use.subject, proof)
         if not doubt:
             seen = replace(use, session=proof.session, turn=proof.turn, agent=proof.agent, evidence=proof.id)
-            return True, "" if _verify(store, seen) else "That turn has earned its credit already."
+            if _verify(store, seen):
+                return True, ""
+            return True, "That turn has earned its credit already."
     return True, doubt
 
 
@@ -71,7 +76,9 @@ def _confirm(store: Store, use: Use) -> str:
         use = replace(use, session=claim.session, turn=claim.turn, agent=claim.agent)
     else:
         use = replace(use, turn=day_of(use.at))
-    return "" if _verify(store, use) else "No new reuse is claimed, and you have confirmed it today already."
+    if _verify(store, use):
+        return ""
+    return "No new reuse is claimed, and you have confirmed it today already."
 
 
 def _is_its_command(store: Store, subject: str, command: str) -> bool:

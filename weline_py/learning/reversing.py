@@ -83,7 +83,9 @@ class Reverser:
     def _forget(self, reversal: Reversal) -> None:
         if lessons.is_id(reversal.subject):
             named = lessons.find(self._store, reversal.subject)
-            meant = [named] if named and named.scope == "project" and self._may_end(named) else []
+            meant = []
+            if named and named.scope == "project" and self._may_end(named):
+                meant = [named]
         elif concepts(reversal.subject):
             meant = self._about(reversal.subject)
         elif any(lessons.replaced_by(self._store, one) for one in self._own()):

@@ -122,7 +122,9 @@ class Strategies:
         self._store.audit(self._project, self._actor.name, f"trial {result}", strategy.lesson.id, trial_id)
         if seen := evidence.find(self._store, self._project, evidence_id(check.id)):
             evidence.cite(self._store, strategy.lesson.id, [seen.id])
-        return result, self._put(self._advanced(strategy) if result == "success" else self._demoted(strategy))
+        if result == "success":
+            return result, self._put(self._advanced(strategy))
+        return result, self._put(self._demoted(strategy))
 
     def _advanced(self, strategy: Strategy) -> Strategy:
         successes = strategy.successes + 1

@@ -140,8 +140,12 @@ def _cleaned(record: R) -> R:
             )
         if isinstance(value, tuple):
             return tuple(clean(name, part) for part in value)
+        if isinstance(value, str) and name in _IDS:
+            return value[:200].encode("utf-8", "replace").decode()
         if isinstance(value, str):
-            return value[:200].encode("utf-8", "replace").decode() if name in _IDS else redact(value)
-        return _cleaned(value) if isinstance(value, export_format.Lesson) else value
+            return redact(value)
+        if isinstance(value, export_format.Lesson):
+            return _cleaned(value)
+        return value
 
     return replace(record, **{field.name: clean(field.name, getattr(record, field.name)) for field in fields(record)})

@@ -81,7 +81,9 @@ class Verdicts:
         allowed = gates.NEXT_STATUSES[lesson.status]
         if status in allowed or (self._actor.is_person and status == "rejected"):
             return
-        advice = f"It can become: {', '.join(allowed)}." if allowed else "That is final; delete it, or record it anew."
+        advice = "That is final; delete it, or record it anew."
+        if allowed:
+            advice = f"It can become: {', '.join(allowed)}."
         message = f"{lesson.id} is {lesson.status}, so it cannot become {status}. {advice}"
         raise WelineError(ErrorCode.INVALID_TRANSITION, message)
 

@@ -40,7 +40,8 @@ def usage_facts(project: OpenProject) -> Facts:
     days = {day_of(time.time() - age * DAY): Counter[str]() for age in reversed(range(_DAYS))}
     by_tool: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for call in usage.calls_of(project.settings, project.workspace.key):
-        if (day := day_of(call.at)) in days:
+        day = day_of(call.at)
+        if day in days:
             for counts in (days[day], by_tool[call.tool, call.agent]):
                 counts.update(calls=1, tokens=call.tokens, failures=int(call.failed))
     ranked = sorted(by_tool.items(), key=lambda item: -item[1]["calls"])

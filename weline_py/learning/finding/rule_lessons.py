@@ -73,4 +73,6 @@ def draft_of(word: Evidence, before: Sequence[str] = (), after: Sequence[str] = 
 
 def breach_of(rule: str) -> str:
     """The sentence stays whole, since a clause that is cut out of it may say the opposite."""
-    return f"违反这条规则：{rule}" if has_chinese(rule) else f"Breaking this rule: {rule}"
+    if has_chinese(rule):
+        return f"违反这条规则：{rule}"
+    return f"Breaking this rule: {rule}"

@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 import tomllib
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def program_of(settings: CodexSettings) -> str | None:
 
 
 def ask(settings: CodexSettings, prompt: str, schema: object) -> str:
-    if (program := program_of(settings)) is None:
+    program = program_of(settings)
+    if program is None:
         raise WelineError(ErrorCode.MODEL_FAILED, "Codex was not found. Put it on PATH, or set knowledge.codex.binary.")
     try:
         with tempfile.TemporaryDirectory(prefix="weline-", ignore_cleanup_errors=True) as folder:
@@ -65,7 +67,9 @@ def ask(settings: CodexSettings, prompt: str, schema: object) -> str:
 def _without_servers() -> str:
     """`--ignore-user-config` would drop the user's own provider too, and so send the events to another vendor."""
     config = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
-    names = tomllib.loads(config.read_text("utf-8-sig")).get("mcp_servers", ()) if config.exists() else ()
+    names: Iterable[str] = ()
+    if config.exists():
+        names = tomllib.loads(config.read_text("utf-8-sig")).get("mcp_servers", ())
     return "mcp_servers={" + ",".join(f"{json.dumps(name)}={{enabled=false}}" for name in names) + "}"
 
 

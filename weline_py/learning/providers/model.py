@@ -30,8 +30,10 @@ class Model:
 
     @property
     def most_characters(self) -> int:
-        tokens = 4 * self._settings.analysis.max_session_tokens
-        return min(tokens, self._settings.knowledge.codex.max_context_chars) if self.provider == "codex" else tokens
+        characters = 4 * self._settings.analysis.max_session_tokens
+        if self.provider == "codex":
+            return min(characters, self._settings.knowledge.codex.max_context_chars)
+        return characters
 
     def ask(
         self, purpose: str, instructions: str, data: object, shape: type[S], check: Callable[[S], object] = id
@@ -43,7 +45,9 @@ class Model:
             raise WelineError(
                 ErrorCode.MODEL_FAILED, f"The request is over the limit of {self.most_characters} characters."
             )
-        timeout = self._settings.knowledge.codex.timeout if self.provider == "codex" else analysis.request_timeout
+        timeout = analysis.request_timeout
+        if self.provider == "codex":
+            timeout = self._settings.knowledge.codex.timeout
         if self._before_call:
             self._before_call(timeout.total_seconds())
         call = self._count(purpose)
@@ -54,7 +58,8 @@ class Model:
             else:
                 model = (purpose == "verify" and analysis.verifier_model) or analysis.extractor_model
                 answer = openai_api.ask(analysis, model, instructions + _ONLY_DATA, text, schema)
-            check(parsed := shape.model_validate_json(answer))
+            parsed = shape.model_validate_json(answer)
+            check(parsed)
             return parsed
         except (WelineError, ValueError) as error:
             failure = redact(_reason(error), 400)
@@ -64,7 +69,8 @@ class Model:
     def _count(self, purpose: str) -> int:
         """Before the call, so that one which hangs or is killed counts too."""
         with self._store.change():
-            if model_calls.count_today(self._store) >= (cap := self._settings.analysis.max_calls_per_day):
+            cap = self._settings.analysis.max_calls_per_day
+            if model_calls.count_today(self._store) >= cap:
                 raise WelineError(ErrorCode.MODEL_FAILED, f"The {cap} calls of analysis.max_calls_per_day are used up.")
             return model_calls.add(self._store, self.provider, purpose)
 

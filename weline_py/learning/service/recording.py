@@ -150,7 +150,9 @@ def _record_quoted(learning: Learning, new: NewLesson) -> Recorded:
         is_known = learning.intake.comparison.twin_of(lesson) is not None
         evidence.add(learning.store, word)
         stored = learning.intake.admit(LessonDraft(lesson, (word.id,)))
-    remark = "" if stored.rule == new.content else f"It reads, in the user's words: {stored.rule}"
+    remark = ""
+    if stored.rule != new.content:
+        remark = f"It reads, in the user's words: {stored.rule}"
     return Recorded(stored, is_known, remark)
 
 
@@ -159,7 +161,9 @@ def _quoted_prompt(learning: Learning, quote: str) -> tuple[Event, str] | None:
     from weline_py.learning.finding.quotes import sentences_quoted
 
     actor = learning.actor
-    seen = events.of_turn(learning.store, learning.project, actor.session, actor.turn) if actor.turn else []
+    if not actor.turn:
+        return None
+    seen = events.of_turn(learning.store, learning.project, actor.session, actor.turn)
     for prompt in (event for event in seen if event.kind == "user_prompt" and event.trust == "user"):
         if said := sentences_quoted(prompt.content, quote):
             return prompt, said

@@ -43,7 +43,8 @@ class JobState:
 
 def enqueue(store: Store, project: str, kind: JobKind, subject: str, checkpoint: int) -> str:
     fields = {"project": project, "kind": kind, "subject": os.fsencode(subject), "checkpoint": checkpoint}
-    store.insert("jobs", key=(key := f"{kind}-{digest(project, subject, checkpoint)}"), due_at=time.time(), **fields)
+    key = f"{kind}-{digest(project, subject, checkpoint)}"
+    store.insert("jobs", key=key, due_at=time.time(), **fields)
     return key
 
 
@@ -63,7 +64,8 @@ def claim(store: Store, settings: SchedulerSettings, key: str | None = None) -> 
         sql = """SELECT * FROM jobs AS job WHERE state = 'waiting' AND due_at <= ?1 AND coalesce(key = ?2, 1)
             AND NOT EXISTS (SELECT 1 FROM jobs WHERE state = 'running' AND subject = job.subject)
             ORDER BY rowid LIMIT 1"""
-        if (due := store.row(sql, time.time(), key)) is None:
+        due = store.row(sql, time.time(), key)
+        if due is None:
             return None
         sql = "UPDATE jobs SET state = 'running', attempts = attempts + 1, due_at = ?, holder = ? WHERE key = ?"
         store.run(sql, time.time() + settings.lease.total_seconds(), os.getpid(), due["key"])

@@ -68,7 +68,9 @@ def scan_skill(context: MemoryContext, given: NamedSkill) -> Reply:
         folders = [Path(given.name)]
     else:
         with _offered(context, given.catalog) as offered, context.library() as installed:
-            found = [*([] if given.catalog else installed.named(given.name)), *offered.named(given.name)]
+            found = list(offered.named(given.name))
+            if not given.catalog:
+                found = [*installed.named(given.name), *found]
         folders = [Path(skill.path).parent for skill in found or [context.skill(given.name)]]
     scans = [(folder, scan(files_of(folder, context.settings.skills))) for folder in dict.fromkeys(folders)]
     scans.sort(key=lambda pair: ("high", "medium", "low").index(pair[1].risk))

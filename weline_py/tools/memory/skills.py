@@ -119,7 +119,8 @@ def _module_locations(context: MemoryContext, path: str, module: str = "") -> li
     if module:
         from weline_py.doc_drift.modules import module_named
 
-        (index := context.toolbox.open(Path(context.root)).index).refresh(context.toolbox.wait_for(context.caller))
+        index = context.toolbox.open(Path(context.root)).index
+        index.refresh(context.toolbox.wait_for(context.caller))
         path = module_named(index, module).folder
     folders = Path(context.root, path, "x").parents if path or module else ()
     locations = (
@@ -142,7 +143,9 @@ def _at(context: MemoryContext, path: str) -> Skill:
 
 
 def _line(one: Strategy) -> str:
-    state = f"{one.stage}, {one.successes} verified successes" if one.check else "it needs a contract from the user"
+    state = "it needs a contract from the user"
+    if one.check:
+        state = f"{one.stage}, {one.successes} verified successes"
     return f"- {one.lesson.rule} [{one.lesson.id}] ({state})"
 
 

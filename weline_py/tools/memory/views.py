@@ -178,9 +178,12 @@ def hit_line(learning: Learning, hit: LessonHit) -> str:
     lesson = hit.lesson
     is_served = lesson.status in SERVED
     reusers = reading.reusers_of(learning, lesson)
-    gone = learning.serving.gone_name(lesson) if is_served and lesson.project == learning.project else ""
+    gone = ""
+    if is_served and lesson.project == learning.project:
+        gone = learning.serving.gone_name(lesson)
     marks = {
-        lesson.status if is_served else f"{lesson.status.upper()}, not to be relied on": True,
+        lesson.status: is_served,
+        f"{lesson.status.upper()}, not to be relied on": not is_served,
         "global": lesson.scope == "global",
         "archived": lesson.layer == "archive",
         "expired": lesson.has_expired and is_served,
