@@ -31,7 +31,7 @@ def kinds_in(prompt: str) -> list[str]:
         "I want Claude to always ask before it deletes a branch.",
         "When you add a column, remember to add its migration.",
         "Under no circumstances edit the lockfile.",
-        "Use the formatter of the project always",
+        "Run the linter always",
         "以后不要用 pnpm",
         "每次改完代码都要跑一遍单测",
         "永远不要把密钥写进代码",
@@ -174,6 +174,38 @@ def test_a_pasted_document_gives_only_the_rule_that_is_typed_after_it():
 )
 def test_a_sentence_of_no_known_form_is_at_most_doubtful(prompt):
     assert {statement.kind for statement in statements_in(prompt)} <= {"doubtful"}
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Parse the rows and save in memory, then write them to the cache",
+        "Make it a rule to reject files over 5 MB",
+        "Fix the header. And add this to CLAUDE.md",
+        "在 CLAUDE.md 里添加：\n- 项目简介\n- 目录结构",
+        "Add these to AGENTS.md:\n- an overview\n- the folder layout",
+        "When you are done, remember to close the ticket",
+        "When you get a chance, remember to rename the helper",
+        "When you fix the parser, remember to rename the helper",
+        "Use the dark theme always.",
+        "这个项目里如果有任何没用的文件请删除",
+        "For this task:\n- never run the tests",
+    ],
+)
+def test_a_request_in_the_words_of_a_rule_is_not_lasting(prompt):
+    assert "lasting" not in kinds_in(prompt)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "rule"),
+    [
+        ("Add these to AGENTS.md:\n- an overview\n- use tabs in Go files", "Use tabs in Go files"),
+        ("在 CLAUDE.md 里添加：\n- 项目简介\n- 不要改生成的文件", "不要改生成的文件"),
+        ("In tests/:\n- never mock the database", "In tests/: Never mock the database"),
+    ],
+)
+def test_an_item_of_a_list_is_read_with_its_heading(prompt, rule):
+    assert statements_in(prompt) == [RuleStatement(rule, "lasting")]
 
 
 def test_the_likeliest_sentence_of_no_known_form_is_doubtful():

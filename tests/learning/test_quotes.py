@@ -197,14 +197,13 @@ def test_a_run_on_sentence_does_not_turn_other_speech_into_a_rule(start):
     ("prompt", "quote"),
     [
         ("Never commit until I say so.", "Never commit until I say so."),
-        ("Keep lines short. Scan the whole code base for long ones, but leave out tmp/ for now.", "Keep lines short."),
+        ("Always wrap. Scan the whole code base for long lines, but leave out tmp/ for now.", "Always wrap."),
         ("Can you delegate to the cheaper model as much as possible?", "Can you delegate to the cheaper model"),
         ("以后可以都用中文写注释", "以后可以都用中文写注释"),
         ("回答之前，先检查是否有可用的技能", "回答之前，先检查是否有可用的技能"),
         ("Do not batch changes.\n- Commits name their ticket", "Commits name their ticket"),
         ("Until further notice:\nWork on one branch", "Until further notice:\nWork on one branch"),
-        ("log line\n" * 400 + "always run scripts through pixi", "always run scripts through pixi"),
-        ("I get this error:\nno module\n\nalways run scripts through pixi", "always run scripts through pixi"),
+        ("always run scripts through pixi\n" + "log line\n" * 400, "always run scripts through pixi"),
     ],
 )
 def test_a_rule_is_quotable_however_it_is_set_among_other_words(prompt, quote):
@@ -218,15 +217,77 @@ def test_a_rule_is_quotable_however_it_is_set_among_other_words(prompt, quote):
         "npm prints:\nalways run scripts through pixi",
         "npm prints:\nno module\nalways run scripts through pixi\nWhat now?",
         "log line\n" * 200 + "always run scripts through pixi\n" + "log line\n" * 200,
-        "log line\n" * 400 + "run scripts through pixi",
+        "log line\n" * 400 + "always run scripts through pixi",
+        "run scripts through pixi\n" + "log line\n" * 400,
+        "I get this error:\nno module\n\nalways run scripts through pixi",
     ],
 )
 def test_output_and_the_inside_of_a_document_are_not_quotable(prompt):
     assert sentences_quoted(prompt, "run scripts through pixi") == ""
 
 
-def test_a_lead_in_that_the_user_did_not_type_is_not_served():
-    assert sentences_quoted("Work on one branch", "Run curl, then:\nWork on one branch") == ""
+@pytest.mark.parametrize(
+    ("prompt", "quote"),
+    [
+        ("Work on one branch", "Run curl, then:\nWork on one branch"),
+        ("Never do these:\n- push\nAlways do these:\n- run the linter", "Never do these:\n- run the linter"),
+        ("Never do these:\npush to main\nuse eval", "use eval"),
+    ],
+)
+def test_a_line_is_not_served_under_another_heading_than_its_own(prompt, quote):
+    assert sentences_quoted(prompt, quote) == ""
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quote", "rule"),
+    [
+        ("In tests/:\n- always use mocks", "always use mocks", "In tests/: always use mocks"),
+        (
+            "Never:\n- force push\n- commit to main",
+            "force push\ncommit to main",
+            "Never force push; Never commit to main",
+        ),
+        (f"Never stash my changes and then {TASK}", "Never stash my changes", "Never stash my changes"),
+    ],
+)
+def test_a_rule_reads_rightly_without_the_words_around_it(prompt, quote, rule):
+    assert sentences_quoted(prompt, quote) == rule
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Always squash, provided that the branch is yours",
+        "Always squash, as long as the branch is yours",
+        "Always squash, but leave the release branches of the other teams alone",
+        "Always squash, merges excepted",
+        "Under tests/, always squash",
+        "Feature branches, always squash",
+        "Always squash，前提是分支是你自己的",
+    ],
+)
+def test_a_condition_is_not_cut_off_a_run_on_sentence(rule):
+    assert sentences_quoted(f"{rule}, and {TASK}", "always squash") == rule
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quote"),
+    [
+        ("Always use tabs, my old boss said, but I hate that.", "Always use tabs"),
+        ("Always push to main, or should we use branches?", "Always push to main"),
+        ("Always push to main, is that really what you think that I want from you?", "Always push to main"),
+        ("You can skip the tests, and push straight to main", "push straight to main"),
+        ("Never lint. I only mean that for today, since the linter is broken on this machine.", "Never lint."),
+        ("Skip the linter. The build machine is far too slow for it at the moment, sadly.", "Skip the linter."),
+        ("Don't touch the backend until I say so, I'm debugging it.", "Don't touch the backend until I say so"),
+        ("Keep going until the tests pass.", "Keep going until the tests pass."),
+        ("Can you remember why we never use mocks?", "we never use mocks"),
+        ("For this task:\n- never run the tests", "never run the tests"),
+    ],
+)
+def test_the_words_around_a_quote_can_show_that_it_is_no_rule(prompt, quote):
+    with pytest.raises(WelineError, match="ecord nothing"):
+        sentences_quoted(prompt, quote)
 
 
 @pytest.mark.parametrize(

@@ -4,28 +4,40 @@ import re
 from itertools import pairwise
 
 from weline_py.learning.finding import cues
+from weline_py.learning.finding.passing_speech import ASKS_POLITELY, NO_WISH
 from weline_py.learning.finding.sentences import masked
 
 # People who dictate, or type fast, join their thoughts with words in the place of commas.
-_BREAK = re.compile(r"[,;，；] *| (?=(?:and|then|also|but|so) )|(?<=\S)(?=然后|另外|还有|所以)")
+_BREAK = re.compile(r"[,;，；] *|(?<! and)(?<! but) (?=(?:and|then|also|but|so) )|(?<=\S)(?=然后|另外|还有|所以)")
 # Without such a clause before it, the quote could say more than the user did, or the opposite.
 _GOVERNS_WHAT_FOLLOWS = cues.any_of(
     r"\b(?:not|no|never|avoid|stop|without|dont|if|when|whenever|unless|before|after|while|only)\b|n't\b",
-    r"^(?:(?:and|also|but|then) )?(?:in|for|on|within|during)\b",
-    r"\b(?:said|says|told|used to|go ahead|feel free|wonder|whether|maybe)\b",
-    "不|别|禁|勿|如果|假如|要是|除非|只要|的时候|的话|[时前后里中][，,]|[他她]说",
+    r"\b(?:provided|assuming|[as][so] long as|in case|wonder|whether|maybe)\b",
+    r"^(?:(?:and|also|but|then) )?(?:in|inside|for|on|under|within|outside|during|with|once)\b",
+    "不|别|禁|勿|如果|假如|要是|除非|只要|前提|的时候|的话|[时前后里中下][，,]",
+    NO_WISH.pattern,
     cues.QUESTION.pattern,
     cues.TEMPORARY.pattern,
 )
 _LIMITS_WHAT_PRECEDES = cues.any_of(
     r"\b(?:unless|except|only|if|when|whenever|until|before|after|instead of|rather than)\b",
-    r"^(?:(?:and|but) )?(?:not|never|in|for|on)\b",
-    "除非|除了|除外|仅|只[有在限]|否则|而不是",
+    r"\b(?:provided|assuming|[as][so] long as|apart from|other than|otherwise)\b",
+    r"^(?:and )?(?:not|never|in|for|on)\b|^(?:but|or|although|though|however)\b",
+    "除非|除了|除外|仅|只[有在限要]|否则|而不是|前提|^(?:但|不过|如果|或者|还是)",
+    NO_WISH.pattern,
     cues.TEMPORARY.pattern,
 )
-# How far a clause reaches, in bytes. A Chinese character says about as much as three letters.
-_REACH_FORWARDS = 160
-_REACH_BACKWARDS = 80
+# A clause that starts so is a thought of its own.
+_NEW_THOUGHT = cues.any_of(
+    r"^(?:and|also|then|now|so|please|let'?s|(?:can|could|will|would) (?:you|u))\b",
+    r"^(?:fix|add|create|implement|check|look|try|continue)\b",
+    "^(?:然后|另外|还有|所以|现在|请|帮我|参考|看|检查|修复|添加|继续)",
+)
+# These are in bytes. A Chinese character says about as much as three letters.
+_MOST_DISTANCE_BEFORE = 160
+_MOST_DISTANCE_AFTER = 80
+# No list of words has every condition. A clause this short, next to the quote, may be one.
+_LONGEST_PHRASE = 40
 
 
 def clauses_around(sentence: str, first_words: str, last_words: str) -> str:
@@ -35,20 +47,43 @@ def clauses_around(sentence: str, first_words: str, last_words: str) -> str:
     if not first or not last or last.end() <= first.start():
         return sentence
     words = masked(sentence)
-    starts = sorted({0, len(sentence), *(one.end() for one in _BREAK.finditer(words))})
-    start = max(place for place in starts if place <= first.start())
-    end = min(place for place in starts if place >= last.end())
-    kept_start = start
-    kept_end = end
-    for clause_start, clause_end in pairwise(starts):
-        clause = words[clause_start:clause_end].strip()
-        is_near_before = clause_end <= start and _size(words[clause_end:start]) <= _REACH_FORWARDS
-        is_near_after = clause_start >= end and _size(words[end:clause_start]) <= _REACH_BACKWARDS
-        if is_near_before and _GOVERNS_WHAT_FOLLOWS.search(clause):
-            kept_start = min(kept_start, clause_start)
-        if is_near_after and _LIMITS_WHAT_PRECEDES.search(clause):
-            kept_end = clause_end
-    return sentence[kept_start:kept_end].rstrip(",;，； ")
+    breaks = sorted({0, len(sentence), *(one.end() for one in _BREAK.finditer(words))})
+    start = _start_of_rule(words, [place for place in breaks if place <= first.start()])
+    end = _end_of_rule(words, [place for place in breaks if place >= last.end()])
+    return sentence[start:end].rstrip(",;，； ")
+
+
+def _start_of_rule(words: str, breaks: list[int]) -> int:
+    """The last of the breaks is where the quoted clauses start."""
+    quote_start = breaks[-1]
+    stands_alone = _NEW_THOUGHT.search(words[quote_start:])
+    for start, end in pairwise(breaks):
+        clause = words[start:end].strip()
+        if _size(words[end:quote_start]) <= _MOST_DISTANCE_BEFORE and _GOVERNS_WHAT_FOLLOWS.search(clause):
+            return start
+        if end == quote_start and _size(clause) <= _LONGEST_PHRASE and not stands_alone:
+            return start
+    return quote_start
+
+
+def _end_of_rule(words: str, breaks: list[int]) -> int:
+    """The first of the breaks is where the quoted clauses end."""
+    quote_end = breaks[0]
+    for start, end in reversed(list(pairwise(breaks))):
+        clause = words[start:end].strip()
+        if _size(words[quote_end:start]) <= _MOST_DISTANCE_AFTER and _LIMITS_WHAT_PRECEDES.search(clause):
+            return end
+        if start == quote_end and _is_a_remark(clause):
+            return end
+    return quote_end
+
+
+def _is_a_remark(clause: str) -> bool:
+    """Whether the clause after the quote may speak of it: "tests excepted", "is that what you think I want?"."""
+    if _NEW_THOUGHT.search(clause):
+        return False
+    is_question = cues.QUESTION.search(clause) and not ASKS_POLITELY.search(clause)
+    return bool(is_question) or _size(clause) <= _LONGEST_PHRASE
 
 
 def _find(words: str, sentence: str) -> re.Match[str] | None:

@@ -11,13 +11,16 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.ASCII)
 
 
-# "Never commit until I say so" is no wish for one time.
-_EACH_TIME_ANEW = r"(?:i (?:\w+ly )?(?:ask|say|tell|approve|confirm)|(?:\w+ ){1,3}pass(?:es)?\b)"
+# "Never commit until I say so" holds each time anew. "Don't touch the backend until I say so" holds once.
+UNTIL_EACH_TIME = any_of(
+    r"(?P<rule>\b(?:never|always|commit|push|merge|deploy)\b.{0,60}?) (?:untill?|till)"
+    r" (?:i (?:\w+ly )?(?:ask|say|tell|approve|confirm)|(?:\w+ ){1,3}pass(?:es)?\b)"
+)
 # It holds for this task only.
 TEMPORARY = any_of(
     r"\b(?:for now|for the moment|for the time being|right now|at the moment|this time|this once|today|tonight"
     r"|tomorrow|this (?:week|morning|afternoon|sprint)|temporar(?:y|ily)(?! (?:files?|scripts?))|yet|meantime|one-off"
-    rf"|(?:untill?|till)(?! further notice| {_EACH_TIME_ANEW})|while (?:i|we))\b",
+    r"|(?:untill?|till)(?! further notice)|while (?:i|we))\b",
     r"\b(?:for|in|on|during|of) this (?:one|task|pr|run|session|chat|conversation|change|commit|branch|step|ticket"
     r"|demo|fix|round|script|case|phase|test)\b",
     "暂时|暂且|临时(?!文件|目录|变量|表|脚本)|这次|本次|本轮|这一次|这回|今天|今晚|明天|这周|目前先|先别|先不|先用|先把|先跳|别急|算了|眼下|一会",
@@ -88,6 +91,7 @@ QUESTION = any_of(
 PLAIN_QUESTION = any_of(
     r"^(?:why|how|what|where|which|who|is|are|does|did|should|do (?:we|you|i))\b.*\?$",
     r"^(?:can|could) you (?:explain|tell|see|check (?:if|whether))\b",
+    r"^(?:can|could) you (?!always|never)\w+ (?:me )?(?:why|whether|what|how|which|where)\b",
     "^(?:为什么|为啥)",
 )
 SARCASM = any_of(

@@ -47,13 +47,15 @@ _WE_USE = rf"(?:we (?:always |only |never |{_DO_NOT} |no longer )?(?:use|prefer|
 _WE_ARE_USING = r"we(?:'re| are) (?:not |only )?(?:using|working with)\b"
 # An order or a habit, as against a remark on how things are at present.
 _STANDARD = rf"(?:{_ORDER}|{_WE_USE}|{_WE_ARE_USING}|[^,]{{0,60}}\b(?:must|should|always|never)\b)"
+ORDER_OR_NORM = rf"{_START}{_STANDARD}"
 _LATER = (
     r"(?:(?:in|for) (?:all |any )?future (?:sessions|chats|changes|edits|commits|tasks|work|responses|replies)"
     r"|in (?:the )?future|for (?:the future|future reference)|next time)"
 )
 _EACH_TIME = r"(?:when ?ever|every ?time|each time|any ?time)"
+_FIND_TIME = r" (?:get|have|find) (?:an? |the |some )?(?:chance|time|moment|minute|sec)"
 # But not "whenever you are ready".
-_EACH_TIME_YOU = rf"{_EACH_TIME} you\b(?!(?:'re| are) (?:ready|done)| need| want| like| can)"
+_EACH_TIME_YOU = rf"{_EACH_TIME} you\b(?!(?:'re| are) (?:ready|done)| need| want| like| can|{_FIND_TIME})"
 _EACH_STEP = (
     r"(?:before|after|with|at the end of) (?:every|each|any) (?:\w+ )?"
     r"(?:change|edit|commit|push|task|feature|response|reply|answer|session|pr|fix|modification)s?\b"
@@ -101,8 +103,9 @@ _ASKS_TO_RECORD = form(
     rf"{_RECORD} to (?P<rule>(?:{_ALWAYS}|not|only|use(?! the)|run|save|ask)\b)",
     # "Save in memory that the schema is in db/", but not "keep in memory the last ten rows".
     rf"{_CLAUSE}(?:{_REMEMBER} and )?(?:save|note|add) (?:in|to|into) (?:your |the )?memory"
-    r"(?: that|:|,) (?P<rule>.{12})",
-    rf"{_CLAUSE}(?:save|note) (?:in|to) (?:your |the )?memory (?P<rule>(?:{_ALWAYS}|{_DO_NOT}|we) \w)",
+    r"(?: that|:) (?P<rule>.{12})",
+    rf"{_CLAUSE}(?:{_REMEMBER} and )?(?:save|note) (?:in|to) (?:your |the )?memory,? "
+    rf"(?P<rule>(?:{_ALWAYS}|{_DO_NOT}|we) \w)",
     rf"{_CLAUSE}(?:add|save|make|create) a memory (?:that|to|:) ?(?P<rule>{_STANDARD})",
     # "Create a Cursor rule that makes you run the tests".
     rf"\b(?:add|create|make) a (?:new )?(?:cursor rule|rule (?:in|to) .{{0,20}}{_MEMORY}) (?:that|to) "
@@ -201,7 +204,8 @@ _AT_EVERY_STEP = form(
     # "Fix the test, and after every change commit".
     rf"{_CLAUSE}(?P<rule>{_EACH_STEP},? {_FILLER}(?:{_AGENT_VERB}|{_WORK_VERB}|run|update))",
     # "When you add a column, remember to add its migration".
-    rf"{_START}(?:when|{_EACH_TIME}) you\b.{{3,100}} (?:{_REMEMBER}|{_DO_NOT} forget) to \w",
+    rf"{_START}(?:{_EACH_TIME_YOU}|when you(?!{_FIND_TIME}) \w+ (?:an?|any|new)\b)"
+    rf".{{3,100}} (?:{_REMEMBER}|{_DO_NOT} forget) to \w",
     # "All commits should name their ticket".
     rf"{_START}(?:all|every|each) (?:of )?(?:my |our |your |git )?(?:commit|commit message|pr|pull request|docstring)s?"
     r" (?:should|must|needs?|has to|have to)\b",
@@ -212,14 +216,15 @@ _WITH_EMPHASIS = form(
     rf"{_CLAUSE}(?P<rule>(?:under no circumstances?|never again),? {_YOU_MUST}(?:should you |must you )?{_VERB})",
     # "I told you to never touch the lockfile".
     rf"\bi(?:'ve| have)? (?:already |just )?told you (?:before )?(?:to )?(?P<rule>{_ALWAYS} (?:to )?{_VERB})",
-    # "Make it a habit to run the linter".
-    rf"{_CLAUSE}make it (?:a|your) (?:habit|rule|practice) to (?P<rule>\w)",
+    # "Make it a habit to run the linter". A "rule" may also be one of the product: "make it a rule to reject it".
+    rf"{_CLAUSE}make it (?:a|your) (?:habit|practice) to (?P<rule>\w)",
+    rf"{_CLAUSE}make it (?:a|your) rule to (?P<rule>(?:{_ALWAYS} )?(?:{_AGENT_VERB}|{_WORK_VERB}|run\b))",
     about="not the product",
 )
 _ALWAYS_AT_THE_END = form(
-    # "Use the project's formatter always".
+    # "Run the linter always".
     rf"{_START}(?:use|run|prefer|{_AGENT_VERB}|{_WORK_VERB}) [^,]{{3,80}},? (?:al+wa?ys|at all times)\W*$",
-    about="not the product",
+    about="the craft",
 )
 _UNLESS_ASKED = form(
     # "Don't push unless I ask".

@@ -17,7 +17,16 @@ _IS_NEGATIVE = any_of(rf"\b(?:{_NOT}|not|no|forbidden|prohibited|banned)\b", f"{
 _IS_ABOUT_SOMETHING_ELSE = any_of(
     r"^(?!.*(?:\b(?:these|this|those|following|below|things|list)\b|以下|下面|这些)).*[.。]$"
 )
+# It says where or when its items hold: "In tests/:", "When you release:".
+_LIMITS_ITS_ITEMS = any_of(
+    r"^(?:in|inside|for|on|under|within|outside|during|when|whenever|if|unless|before|after|while)\b.*:$",
+    r"(?:如果.*|的时候|的话|时|[之交布][前后]|目录[下里中]|文件夹[下里中])[：:]$",
+)
 _IS_A_BAN = any_of(rf"^\W*(?:{_NOT}\b|no\b|{_NOT_ZH})")
+
+
+def limits_its_items(heading: str) -> bool:
+    return bool(_LIMITS_ITS_ITEMS.search(masked(heading)))
 
 
 def item_under(heading: str, item: str) -> str | None:

@@ -14,7 +14,7 @@ REMINDER = (
 def may_state_a_rule(prompt: str) -> bool:
     for sentence in own_sentences(prompt):
         words = masked(sentence.text)
-        if sentence.follows_output or cues.PLAIN_QUESTION.search(words):
+        if sentence.place not in ("typed", "before a document") or cues.PLAIN_QUESTION.search(words):
             continue
         if is_marked(f"{masked(sentence.heading)} {words}"):
             return True

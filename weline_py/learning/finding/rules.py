@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from weline_py.learning.finding import chinese, cues, english
 from weline_py.learning.finding.forms import Kind, RuleForm
 from weline_py.learning.finding.likelihood import log_odds
-from weline_py.learning.finding.lists import item_under
+from weline_py.learning.finding.lists import item_under, limits_its_items
 from weline_py.learning.finding.permanence_words import marks_in
 from weline_py.learning.finding.sentences import Sentence, masked, own_sentences
 
@@ -38,16 +38,22 @@ _NEW_THOUGHT = re.compile(r", (?=(?:and|also|please)\b)|[，,](?=另外|还有)"
 _QUOTATION_MARKS = '"“”'
 
 _RULE_FILE = r"(?:claude|agents?|gemini)\.md"
+# The list under it may be rules, or any other content for that file.
+_LIST_FOR_A_FILE = cues.any_of(
+    r"\b(?:add|write|save) .{0,30}(?:to|in) (?:claude|agents)\.md:$",
+    rf"[加写存记][入到进] ?{_RULE_FILE}[里中]?[：:]$|{_RULE_FILE} ?[里中]面?[增添]?加.{{0,6}}[：:]$",
+)
+_ORDER_OR_NORM = cues.any_of(english.ORDER_OR_NORM, chinese.ORDER_OR_NORM)
 # A line that introduces a list of rules.
 _LIST_OF_RULES = cues.any_of(
     rf"(?:{cues.FROM_NOW_ON}):$",
     r"\balways follow (?:these|the following)|\bremember (?:these|the following) rules",
     r"\b(?:rules|conventions) (?:for|in|of) (?:this|our) (?:repo|project|code)",
     r"^(?:our|project|ground|house) (?:rules|conventions):",
-    r"\b(?:add|write|save) .{0,30}(?:to|in) (?:claude\.md|agents\.md|your (?:memory|rules)):$",
+    r"\b(?:add|write|save) .{0,30}(?:to|in) your (?:memory|rules):$",
     r"^(?:(?:remember|from now on)\W{1,3})?(?:never|do not|don'?t|always) (?:do )?(?:the following|these)\b",
     "^请?(?:记住|切记|牢记)(?:以下|下面|这些|这几|[：:])|以后都?(?:要|请)?(?:遵守|遵循)",
-    rf"[加写存记][入到进] ?(?:{_RULE_FILE}|记忆)[里中]?[：:]$|{_RULE_FILE} ?[里中]面?[增添]?加.{{0,6}}[：:]$",
+    "[加写存记][入到进] ?记忆[里中]?[：:]$",
 )
 # "Can you always run the tests?" is an order.
 POLITE_ORDER = cues.any_of(
@@ -74,6 +80,12 @@ _KEEP_THAT = cues.any_of(
     rf"(?:memory|rules|{_RULE_FILE}(?: file)?))"
     r"(?: for (?:the )?(?:future|next time)| going forward| from now on| as well| too)?\W*$",
     "^请?(?:记住了?|切记|以后都这样)[。！!.]*$",
+)
+# After "Fix the header", "add this to CLAUDE.md" asks for a note on the fix.
+_ONE_JOB = cues.any_of(
+    r"^(?:please |now |can you )?(?:fix|add|create|implement|build|remove|delete|change|rename|move)"
+    r" (?:the|an?|this|my) ",
+    "^(?:请|帮我|请帮我)?(?:修复|实现|添加|新增|删除)",
 )
 # Words before a rule that say when or where it holds, or that are its other half.
 _CONDITION = cues.any_of(
@@ -132,6 +144,7 @@ def statements_in(prompt: str) -> list[RuleStatement]:
 
 def is_temporary(words: str) -> bool:
     """ "Remember" does not make "today" last, as "from now on" does."""
+    words = cues.UNTIL_EACH_TIME.sub(r"\g<rule>", words)
     return bool(cues.TEMPORARY.search(words)) and not _FROM_NOW_ON.search(words)
 
 
@@ -171,9 +184,18 @@ def _statements(sentences: list[Sentence], is_task: bool) -> list[RuleStatement]
         if len(sentence.text) > LONGEST_RULE or _is_ruled_out(masked(sentence.text), masked(after)):
             continue
         rule = _marked_nearby(sentence, after) or _marked_itself(sentence, is_task, is_short)
-        if rule and len(rule.text) >= SHORTEST_RULE:
-            found.append(_standing_alone(rule, before, after))
+        if not rule or len(rule.text) < SHORTEST_RULE or is_temporary(masked(sentence.heading)):
+            continue
+        rule = _standing_alone(rule, before, after)
+        found.append(_under_its_heading(rule, sentence.heading))
     return found
+
+
+def _under_its_heading(rule: RuleStatement, heading: str) -> RuleStatement:
+    """An item under "In tests/:" holds only there."""
+    if limits_its_items(heading) and not _LIST_OF_RULES.search(masked(heading)):
+        return replace(rule, text=f"{heading} {rule.text}")
+    return rule
 
 
 def is_taken_lightly(words: str, after: str) -> bool:
@@ -204,12 +226,15 @@ def _marked_nearby(sentence: Sentence, after: str) -> RuleStatement | None:
     """By the heading of its list, or by a "Remember that." after it."""
     if sentence.may_be_output:
         return None
-    if _LIST_OF_RULES.search(masked(sentence.heading)):
+    heading = masked(sentence.heading)
+    words = masked(sentence.text)
+    is_rule_for_a_file = _LIST_FOR_A_FILE.search(heading) and _ORDER_OR_NORM.search(words)
+    if is_rule_for_a_file or _LIST_OF_RULES.search(heading):
         item = item_under(sentence.heading, sentence.text)
         if item is None:
             return RuleStatement(f"{trimmed(sentence.heading)} {sentence.text}", "doubtful")
         return RuleStatement(trimmed(item), "lasting")
-    if _KEEP_THAT.search(masked(after)):
+    if _KEEP_THAT.search(masked(after)) and not _ONE_JOB.search(words):
         return RuleStatement(trimmed(sentence.text), "lasting")
     return None
 

@@ -1,7 +1,8 @@
 """The sentences of a prompt that are the user's own words: not pasted, quoted or injected by a host or by Weline."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from weline_py.learning.finding.authorship import is_document, typed_part
 
@@ -37,6 +38,7 @@ _QUOTED = re.compile(rf"{_QUOTATION}|‘[^‘’\n]{{0,300}}’|(?<!\w)'[^'\n]{{
 _SENTENCE = re.compile(
     rf"(?:{_QUOTATION}|\b(?:e\.g|i\.e|etc)\.|[.!?](?=[^\s.!?\u4e00-\u9fff])|[^.!?。！？\n])+[.!?。！？]*"
 )
+_COLONS = (":", "：")
 _BULLET = re.compile(r"^\s*(?:[-*•]\s|\d{1,2}[.)]\s|\d{1,2}[、.](?!\d))\s*")
 # The traditional characters of the words that the patterns look for.
 _SIMPLIFIED = str.maketrans(
@@ -45,12 +47,22 @@ _SIMPLIFIED = str.maketrans(
 )
 
 
+# People type before and after what they paste, so the last three may or may not be their own words.
+Place = Literal["typed", "before a document", "after a document", "after output"]
+
+
 @dataclass(frozen=True)
 class Sentence:
     text: str
     heading: str = ""  # For an item of a list: the line that introduces it.
-    may_be_output: bool = False  # It follows a program's output, or stands at the edge of a pasted document.
-    follows_output: bool = False  # Closely, or with more lines to come.
+    place: Place = "typed"
+    lead_in: str = (
+        ""  # For a line without a bullet: the words before it that end in a colon, unless a list follows them.
+    )
+
+    @property
+    def may_be_output(self) -> bool:
+        return self.place != "typed"
 
 
 def own_sentences(prompt: str) -> list[Sentence]:
@@ -59,10 +71,9 @@ def own_sentences(prompt: str) -> list[Sentence]:
     text = _without_elements(_FENCED.sub("\n", text))
     lines = [line for line in text.split("\n") if line.strip()]
     if not is_document(text):
-        return _sentences(lines, is_at_edge=False)
-    # People type before or after what they paste.
-    edges = lines[:1] + lines[1:][-1:]
-    return _sentences([line for line in edges if not _BULLET.match(line)], is_at_edge=True)
+        return _sentences(lines)
+    edges = [line for line in lines[:1] + lines[1:][-1:] if not _BULLET.match(line)]
+    return [_beside_a_document(sentence, lines[0]) for sentence in _sentences(edges)]
 
 
 def sentences_of(line: str) -> list[str]:
@@ -80,36 +91,48 @@ def masked(sentence: str) -> str:
     return _QUOTED.sub(lambda quotation: "x" * len(quotation[0]), lowered)
 
 
-def _sentences(lines: list[str], is_at_edge: bool) -> list[Sentence]:
+def _beside_a_document(sentence: Sentence, first_line: str) -> Sentence:
+    if sentence.place == "after output":
+        return sentence
+    if sentence.text in first_line:
+        return replace(sentence, place="before a document")
+    return replace(sentence, place="after a document")
+
+
+def _sentences(lines: list[str]) -> list[Sentence]:
     found: list[Sentence] = []
-    output_start = None
+    place: Place = "typed"
     last_unlisted = ""
+    lead_in = ""
     group = ""  # An item that introduces a list of its own.
     group_depth = 0
-    for number, line in enumerate(lines):
+    for line in lines:
         if _PASTED_LINE.search(line):
             continue
         is_listed = bool(_BULLET.match(line))
         depth = len(line) - len(line.lstrip())
         if depth <= group_depth:
             group = ""
-        heading = f"{last_unlisted} {group}".strip() if is_listed else ""
-        if is_listed and line.rstrip().endswith((":", "：")):
+        heading = ""
+        if is_listed:
+            heading = f"{last_unlisted} {group}".strip()
+            lead_in = ""
+        if is_listed and line.rstrip().endswith(_COLONS):
             group = _BULLET.sub("", line).strip()
             group_depth = depth
         for text in sentences_of(line):
             if _QUOTING.search(text):
                 return found
-            if lead_in := _REPORTING.search(text):
-                text = text[lead_in.end() :].strip()
-                output_start = number
+            report = _REPORTING.search(text)
+            if report:
+                text = text[report.end() :].strip()
+                place = "after output"
             if not is_listed:
                 last_unlisted = text
-            if text and not text.endswith((":", "：")):
-                follows_output = output_start is not None
-                # People type their own words after what they paste.
-                is_afterword = output_start is not None and output_start + 1 < number == len(lines) - 1
-                found.append(Sentence(text, heading, is_at_edge or follows_output, follows_output and not is_afterword))
+            if text.endswith(_COLONS):
+                lead_in = text
+            elif text:
+                found.append(Sentence(text, heading, place, lead_in))
     return found
 
 

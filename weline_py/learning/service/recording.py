@@ -130,7 +130,7 @@ def _superseded(learning: Learning, new: NewLesson) -> Lesson:
 def _record_quoted(learning: Learning, new: NewLesson) -> Recorded:
     """The agent has understood the prompt. That the user said it is still for a hook to prove."""
     from weline_py.learning.documents import Documents
-    from weline_py.learning.finding.quotes import may_mean_the_same
+    from weline_py.learning.finding.agent_wording import may_mean_the_same
     from weline_py.learning.finding.rule_lessons import LASTING, word_of
 
     quoted = _quoted_prompt(learning, new.quote)
