@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from weline_py.index.extraction import Job
 
 _BATCH_FILES = 48
+_BATCH_BYTES = 512 << 10  # A batch ends with the file that takes it past this.
 _URGENT_BATCH_FILES = 12  # Small, so that all workers share them.
 
 
@@ -36,4 +37,14 @@ class BuildQueue:
             if urgent:
                 yield [waiting.pop(path) for path in urgent[:_URGENT_BATCH_FILES]]
             else:
-                yield [waiting.popitem()[1] for _ in range(min(_BATCH_FILES, len(waiting)))]
+                yield _next_batch(waiting)
+
+
+def _next_batch(waiting: dict[str, Job]) -> list[Job]:
+    batch: list[Job] = []
+    size = 0
+    while waiting and len(batch) < _BATCH_FILES and size < _BATCH_BYTES:
+        _, job = waiting.popitem()
+        batch.append(job)
+        size += job.size
+    return batch

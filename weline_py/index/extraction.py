@@ -23,6 +23,7 @@ class Job(NamedTuple):
     path: str
     known_hash: str = ""
     asked_for: bool = False
+    size: int = 0  # As last seen. It only bounds how much is in memory at a time.
     parse: bool = True
 
 

@@ -88,14 +88,14 @@ class Scanner:
         for path in paths:
             record = records.get(path)
             try:
-                stamp = stamp_of(current.lstat(prefix + path))
+                status = current.lstat(prefix + path)
             except OSError:
                 if record:
                     changes.removed.append(path)
                 continue
-            if record is None or record.stamp != stamp:
+            if record is None or record.stamp != stamp_of(status):
                 asked_for = path in pins or self._excluded_by_user.verdict(path) is False
-                changes.jobs.append(Job(path, record.hash if record else "", asked_for))
+                changes.jobs.append(Job(path, record.hash if record else "", asked_for, status.st_size))
         return changes
 
     def compare_named(self, paths: Iterable[str]) -> Changes:

@@ -22,6 +22,8 @@ VERY_MANY_FILES = 1500  # Below this, a whole answer is only a second or two awa
 _FEW_FILES = 60
 _MOST_REMOVED_AT_ONCE = 2000
 _FILES_PER_TRANSACTION = 192
+_MOST_FILES_PER_TRANSACTION = 768
+_BYTES_PER_TRANSACTION = 4 << 20
 _PROGRESS_SECONDS = 0.25
 _URGENT_SECONDS = 0.05
 
@@ -155,9 +157,16 @@ class Updater:
                 # A rule that hides a file may have come since the scan.
                 results += [result for result in batch if not self._scanner.is_hidden(result.path)]
                 is_awaited = any(self._queue.is_urgent(result.path) for result in batch)
-                if is_awaited or len(results) >= _FILES_PER_TRANSACTION:
+                if is_awaited or _fills_transaction(results, len(changes.jobs)):
                     store(self._database, results)
                     results = []
             store(self._database, results)
             self._queue.clear()
             self._database.rows("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def _fills_transaction(results: list[Extracted], total: int) -> bool:
+    """Each transaction leaves FTS a segment to merge, so a long build makes larger ones."""
+    if len(results) >= max(_FILES_PER_TRANSACTION, min(total // 8, _MOST_FILES_PER_TRANSACTION)):
+        return True
+    return sum(result.size for result in results if result.document) >= _BYTES_PER_TRANSACTION

@@ -14,9 +14,10 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from weline_py.index.extraction import Extracted, Job, extract_all
-from weline_py.languages import configure_extensions, configured_extensions
+from weline_py.languages import configure_extensions, configured_extensions, is_code
 
 _MOST_WORKERS = 4
+_LARGE_CODE_BYTES = 384 << 10
 # -P keeps the working directory, which may be a stranger's repository, off the import path.
 _COMMAND = [sys.executable, "-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as w; w.serve()"]
 
@@ -29,10 +30,17 @@ class _Worker:
 
     def extract(self, jobs: Sequence[Job]) -> list[Extracted]:
         try:
-            return self._ask(jobs)
+            results = self._ask(jobs)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-        # A grammar crashed on one of these files. Find which, and index that one as plain text.
+            return self._extract_after_crash(jobs)
+        if any(map(_is_large_code, results)):
+            # Its tree was up to a hundred times its size, and the allocator keeps that memory until the process ends.
+            self.stop()
+        return results
+
+    def _extract_after_crash(self, jobs: Sequence[Job]) -> list[Extracted]:
+        """A grammar crashed on one of these files. Find which, and index that one as plain text."""
         if len(jobs) > 1:
             return [result for job in jobs for result in self.extract([job])]
         return extract_all(self._root, [jobs[0]._replace(parse=False)], self._max_bytes)
@@ -52,6 +60,10 @@ class _Worker:
             with suppress(OSError), self._process:
                 self._process.kill()
             self._process = None
+
+
+def _is_large_code(result: Extracted) -> bool:
+    return result.size > _LARGE_CODE_BYTES and result.document is not None and is_code(result.document.language)
 
 
 def extract_in_parallel(root: str, batches: Iterable[Sequence[Job]], max_bytes: int) -> Iterator[list[Extracted]]:
