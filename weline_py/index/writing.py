@@ -54,7 +54,9 @@ def _add(connection: sqlite3.Connection, results: Sequence[Extracted], revision:
     texts = {}
     for result in results:
         document = result.document
-        kind = (document.language, document.symbol_count, document.chunk_count) if document else ("", 0, 0)
+        kind = ("", 0, 0)
+        if document:
+            kind = (document.language, document.symbol_count, document.chunk_count)
         row = (result.path, result.stamp, result.size, result.hash, result.skipped, *kind, result.is_utf8, revision)
         file_id = connection.execute(_UPSERT_FILE, row).fetchone()[0]
         if document:

@@ -40,7 +40,7 @@ class CodeFile:
         symbols = place_symbols(definitions, self._spans, self._source, grammar, self._proof(own))
         statements = {node.start_byte: node for node in captures.get("import", ())}
         imports = {start: self._imports(statements[start]) for start in sorted(statements)}
-        names = {start: [name for item in items if (name := _bare_name(item))] for start, items in imports.items()}
+        names = {start: list(filter(None, map(_bare_name, items))) for start, items in imports.items()}
         return Outline(
             own.language,
             namespaces.shared,

@@ -51,7 +51,9 @@ def imported(
 def imported_from_path(statement: Node, path: str, alias: str | None = None, separator: str = ".") -> Import:
     """The import of `a.b.C`, which is the name `C` from the module `a.b`."""
     module, _, name = path.rpartition(separator)
-    return imported(statement, module, name, alias) if module else imported(statement, name, None, alias)
+    if module:
+        return imported(statement, module, name, alias)
+    return imported(statement, name, None, alias)
 
 
 def named_by_child(*types: str) -> Declarer:

@@ -175,8 +175,13 @@ class Spans:
         return self._only_children[key]
 
     def _ends_by_start(self, nodes: list[Node]) -> dict[int, int]:
-        trim = self._source.skip_blanks_back
-        return {start: end for node in nodes if (start := node.start_byte) < (end := trim(node.end_byte))}
+        ends = {}
+        for node in nodes:
+            start, end = node.byte_range
+            end = self._source.skip_blanks_back(end)
+            if start < end:
+                ends[start] = end
+        return ends
 
 
 def _has_error_up_to(first: Node, end: int) -> bool:

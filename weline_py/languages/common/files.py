@@ -33,7 +33,9 @@ class Table:
     def holder(self, symbol: Symbol) -> int | None:
         """A symbol's parent; but for a property that a constructor's parameter declares, the class."""
         parent = None if symbol.parent is None else self.outline.symbols[symbol.parent]
-        return parent.parent if parent and symbol.kind == "property" and parent.kind == "method" else symbol.parent
+        if parent and symbol.kind == "property" and parent.kind == "method":
+            return parent.parent
+        return symbol.parent
 
     def members(self, owner: Definition) -> list[Symbol]:
         """One for each name."""

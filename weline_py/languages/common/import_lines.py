@@ -63,4 +63,5 @@ def _runs(code: Code, nodes: Collection[Node]) -> list[tuple[int, int]]:
 def _end_of(code: Code, node: Node) -> int:
     """With a comment on its line."""
     end = code.line_end(node.end_byte)
-    return end if code.between(node.end_byte, end).lstrip().startswith(("//", "#")) else node.end_byte
+    has_comment = code.between(node.end_byte, end).lstrip().startswith(("//", "#"))
+    return end if has_comment else node.end_byte

@@ -219,7 +219,9 @@ class Linker:
 
     def imported(self, path: str, item: Import) -> Values:
         module = self.module(path, item.module)
-        return frozenset({module}) if item.name in (None, "*") else self.inside(module, item.name or "") or ANYTHING
+        if item.name is None or item.name == "*":
+            return frozenset({module})
+        return self.inside(module, item.name) or ANYTHING
 
     def imported_files(self, path: str, item: Import) -> list[str]:
         module = self.module(path, item.module)

@@ -45,7 +45,8 @@ def refuse_breaking_cycle(project: MovingProject, move: Move, read_steps: StepRe
     if not looping:
         return
     old = [path for path in looping if project.original(path)]
-    known = {fault.name for path in old if (fault := _first_fault(start(path), before))}
+    old_faults = [_first_fault(start(path), before) for path in old]
+    known = {fault.name for fault in old_faults if fault}
     neighbours = [other for path in looping for other in _loaded(after(path))]
     for entry in list(dict.fromkeys([*looping, *neighbours]))[:_MOST_ENTRIES]:
         fault = _first_fault(start(entry), after)

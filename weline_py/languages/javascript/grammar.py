@@ -38,7 +38,9 @@ def _holding(value: Node | None, function: SymbolKind, other: SymbolKind) -> tup
 def _variable(node: Node, _kind: SymbolKind, data: bytes) -> Iterator[Declared]:
     target = node.child_by_field_name("name")
     value = _value(node, "value")
-    origin = value.child_by_field_name("object") if value and value.type == "member_expression" else value
+    origin = value
+    if value and value.type == "member_expression":
+        origin = value.child_by_field_name("object")
     if target is None or (origin and origin.type == "call_expression" and is_module_call(origin, data)):
         return
     if target.type == "identifier":

@@ -122,7 +122,9 @@ def _required(code: CodeVersion, callee: Node) -> Iterator[ScriptImport]:
     if target.type == "identifier":
         name = code.field(value, "property") or "*"
         yield ScriptImport(WantedScriptImport(module, name, code.text(target), "require"), statement, target, specifier)
-    for item in children(target, "shorthand_property_identifier_pattern", "pair_pattern") if value == call else ():
+    if value != call:
+        return
+    for item in children(target, "shorthand_property_identifier_pattern", "pair_pattern"):
         name = code.field(item, "key") or code.text(item)
         yield ScriptImport(
             WantedScriptImport(module, name, code.field(item, "value") or name, "require"), statement, item, specifier
@@ -217,7 +219,9 @@ def _others(code: CodeVersion, entry: ScriptImport) -> bool:
 def _item(wanted: WantedScriptImport) -> str:
     if wanted.local == wanted.name:
         return wanted.name
-    return f"{wanted.name}: {wanted.local}" if wanted.form == "require" else f"{wanted.name} as {wanted.local}"
+    if wanted.form == "require":
+        return f"{wanted.name}: {wanted.local}"
+    return f"{wanted.name} as {wanted.local}"
 
 
 def _beside(code: CodeVersion, entry: ScriptImport, wanted: WantedScriptImport) -> MoveEdit:

@@ -54,7 +54,9 @@ def _module_call(call: Node, data: bytes) -> Iterator[Import]:
     elif holder and holder.type == "member_expression" and field_text(call, "function", data) == "require":
         name = field_text(holder, "property", data)
         holder = holder.parent
-    target = holder.child_by_field_name("name") if holder and holder.type == "variable_declarator" else None
+    target = None
+    if holder and holder.type == "variable_declarator":
+        target = holder.child_by_field_name("name")
     if holder is None or target is None:
         reexport = holder is not None and field_text(holder, "left", data) == "module.exports" and name is None
         yield imported(call, module, "*" if reexport else name, reexport=reexport)

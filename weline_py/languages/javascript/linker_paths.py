@@ -25,7 +25,8 @@ class ModulePaths:
     def resolve(self, path: str, specifier: str) -> str | None:
         key = (path.rpartition("/")[0], specifier)
         if key not in self._resolved:
-            found = (file for stem in self._candidates(path, specifier.partition("?")[0]) if (file := self._file(stem)))
+            stems = self._candidates(path, specifier.partition("?")[0])
+            found = filter(None, map(self._file, stems))
             self._resolved[key] = next(found, None)
         return self._resolved[key]
 

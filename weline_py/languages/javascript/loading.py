@@ -33,7 +33,8 @@ def eager_nodes(code: CodeVersion, statement: Node) -> Iterator[Node]:
         if node.type in ("call_expression", "new_expression"):
             callee = node.named_children[0]
             if callee.type == "parenthesized_expression":
-                pending += [body for one in callee.named_children if (body := one.child_by_field_name("body"))]
+                bodies = [one.child_by_field_name("body") for one in callee.named_children]
+                pending += filter(None, bodies)
             elif callee.type == "identifier" and code.text(callee) not in called:
                 called.add(code.text(callee))
                 pending += _bodies(code, code.text(callee))

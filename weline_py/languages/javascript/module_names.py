@@ -69,12 +69,9 @@ class Specifiers:
         """The commonest style of a file's imports of code, or else of its neighbours'."""
         neighbours = [path for path in self._project.files_in(folder_of(importer)) if path.endswith(_OMISSIBLE)]
         for paths in ([importer], [target, *neighbours[:20]]):
-            found = [
-                resolved
-                for path in paths
-                for text in _SPECIFIER.findall(text_of(self._project, path))
-                if (resolved := self.resolve(path, text)) and resolved.file.endswith((*_OMISSIBLE, ".mjs", ".mts"))
-            ]
+            specifiers = [(path, text) for path in paths for text in _SPECIFIER.findall(text_of(self._project, path))]
+            resolved = [self.resolve(path, text) for path, text in specifiers]
+            found = [one for one in resolved if one and one.file.endswith((*_OMISSIBLE, ".mjs", ".mts"))]
             found = [one for one in found if not (one.style.alias and one.style.alias.is_package)]
             if found:
                 extension = Counter(one.style.extension for one in found).most_common(1)[0][0]

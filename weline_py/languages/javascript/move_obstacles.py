@@ -89,7 +89,9 @@ def _fixed_form(project: MovingProject, path: str) -> Form | None:
     if path.endswith((".mjs", ".cjs")):
         return "import" if path.endswith(".mjs") else "require"
     manifest = nearest(project, path, "package.json")
-    declared = _PACKAGE_TYPE.search(text_of(project, manifest)) if manifest and path.endswith(".js") else None
+    if not manifest or not path.endswith(".js"):
+        return None
+    declared = _PACKAGE_TYPE.search(text_of(project, manifest))
     if declared is None:
         return None
     return "import" if declared[1] == "module" else "require"

@@ -29,7 +29,9 @@ def leads_to(project: MovingProject, path: str, module: str, file: str) -> bool:
 def update_users(project: MovingProject, move: Move, name: str, is_type: bool) -> str:
     """`name` is the exported one. Gives the place of a user that must go on finding it in the old module, if any."""
     stays = ""
-    word = name_of(folder_of(move.source)) if stem_of(move.source) == "index" else stem_of(move.source)
+    word = stem_of(move.source)
+    if word == "index":
+        word = name_of(folder_of(move.source))
     for path in dict.fromkeys([*project.holding(name), *project.holding(word)]):
         if path == move.source or move.source not in project.imports_of(path):
             continue
@@ -83,7 +85,8 @@ def _namespace_uses(code: CodeVersion, entry: ScriptImport) -> list[Node]:
         return uses(code, entry.wanted.local)
     scope = entry.statement.parent or code.root
     words = [word for word in code.spelled(entry.wanted.local) if entry.item.end_byte < word.start < scope.end_byte]
-    return [node for word in words if (node := code.node_at(word.start, word.end)).type == "identifier"]
+    nodes = [code.node_at(word.start, word.end) for word in words]
+    return [node for node in nodes if node.type == "identifier"]
 
 
 def _member(code: CodeVersion, node: Node) -> str:

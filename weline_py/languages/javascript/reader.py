@@ -61,7 +61,8 @@ class _Ecmascript(EcmascriptTypes):
         return super().meaning(node)
 
     def other_site(self, node: Node, start: int, end: int) -> Site:
-        string = node.parent if node.type == "string_fragment" and node.byte_range == (start, end) else None
+        is_whole = node.type == "string_fragment" and node.byte_range == (start, end)
+        string = node.parent if is_whole else None
         holder = string.parent if string else None
         if holder and holder.type == "literal_type":
             holder = holder.parent

@@ -127,7 +127,9 @@ class EcmascriptTypes(Reader):
 
     def declared(self, offset: int) -> Term:
         name = self.root.named_descendant_for_byte_range(offset, offset + 1)
-        return self.term(name) if name and name.type == "shorthand_property_identifier" else super().declared(offset)
+        if name and name.type == "shorthand_property_identifier":
+            return self.term(name)
+        return super().declared(offset)
 
     def returned(self, function: Inline) -> Term:
         node = self.node_of(function)
@@ -188,7 +190,9 @@ class EcmascriptTypes(Reader):
                 return Member(self.expected(parent), self.text(part(node, "name")))
             case "return_statement" | "arrow_function":
                 function = self.scopes.enclosing(node, DIALECT.functions)
-                return (self.stated_result(function) or CallTerm(self.expected(function))) if function else UNKNOWN
+                if not function:
+                    return UNKNOWN
+                return self.stated_result(function) or CallTerm(self.expected(function))
         return self.term(part(parent, "type"))
 
     def _adds_to_array(self, call: Node) -> bool:

@@ -101,8 +101,11 @@ class JavaScriptRules(SignatureRules):
         return is_stated or holder.type in ("arguments", "as_expression", "satisfies_expression", "jsx_expression")
 
     def reads_arguments(self, function: Function) -> str:
-        nodes = descendants(function.body, _OWN_ARGUMENTS) if function.node.type in _OWN_ARGUMENTS else ()
-        return "arguments" if any(node.type == "identifier" and text(node) == "arguments" for node in nodes) else ""
+        if function.node.type not in _OWN_ARGUMENTS:
+            return ""
+        nodes = descendants(function.body, _OWN_ARGUMENTS)
+        is_read = any(node.type == "identifier" and text(node) == "arguments" for node in nodes)
+        return "arguments" if is_read else ""
 
     def call_at(self, name: Node, function: Function, is_type: IsType) -> WrittenCall | None:
         callee = _whole(name)
@@ -158,7 +161,8 @@ class JavaScriptRules(SignatureRules):
     def constructors(self, owner: Node) -> list[Function]:
         body = field(owner, "body")
         names = (field(member, "name") for member in (body.named_children if body else ()))
-        return [found for name in names if name and text(name) == "constructor" and (found := self.function_at(name))]
+        functions = [self.function_at(name) for name in names if name and text(name) == "constructor"]
+        return [function for function in functions if function]
 
     def heir_at(self, name: Node) -> tuple[Node, bool] | None:
         if kind_of(_whole(name).parent) not in ("class_heritage", "extends_clause"):

@@ -170,7 +170,10 @@ def _refuse_taken(project: MovingProject, move: Move, name: str) -> None:
     path = move.destination
     there = project.code(path)
     entry = bound(there).get(name)
-    found = project.meaning(path, Word(name, entry.item.end_byte - len(name), entry.item.end_byte)) if entry else []
+    found = []
+    if entry:
+        end = entry.item.end_byte
+        found = project.meaning(path, Word(name, end - len(name), end))
     if entry and any(one.path == move.source for one in found):
         import_edits.remove(project, path, entry)
     elif name in [
@@ -278,7 +281,9 @@ def _keep_for_source(
         _offered(project, move.source, wanted, old)
     else:
         import_edits.add(project, move.source, replace(wanted, local=wanted.name, form="export"), old)
-    reason = f"{staying} takes the module as a whole" if staying else "it is an entry point of its package"
+    reason = "it is an entry point of its package"
+    if staying:
+        reason = f"{staying} takes the module as a whole"
     project.note(f"{move.source} still exports `{name}`, since {reason}.")
 
 

@@ -23,7 +23,8 @@ def update(moves: Moves) -> None:
     words = {stem_of(path) for path in (*moves.files, *moves.folders)}
     for path in moves.holding(filter(None, words), *_ENDINGS):
         _update_paths(moves, path)
-    namespaces = {old: pair for old in moves.moved(".php") if (pair := _namespaces(moves, old))}
+    pairs = {old: _namespaces(moves, old) for old in moves.moved(".php")}
+    namespaces = {old: pair for old, pair in pairs.items() if pair}
     renamed = {old: _rename_class(moves, old) for old in moves.moved(".php")}
     symbols = Symbols(moves, namespaces, renamed)
     for (kind, old), new in symbols.moved.items():

@@ -71,7 +71,11 @@ def entries(code: CodeVersion) -> list[UseEntry]:
         prefix = code.text(child(statement, "namespace_name")) + "\\" if group else ""
         for clause in children(group or statement, "namespace_use_clause"):
             words = {*code.text(statement).split()[1:2], code.text(clause).split()[0]}
-            kind: Kind = "function" if "function" in words else "const" if "const" in words else "class"
+            kind: Kind = "class"
+            if "function" in words:
+                kind = "function"
+            elif "const" in words:
+                kind = "const"
             full = (prefix + code.text(child(clause, "name", "qualified_name"))).lstrip("\\")
             found.append(UseEntry(kind, full, code.field(clause, "alias"), clause))
     return found

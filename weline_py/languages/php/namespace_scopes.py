@@ -127,4 +127,6 @@ def _kind_of_use(code: Code, node: Node) -> Kind | None:
     if is_field(node, "function"):
         return "function"
     is_declared = parent.type == "const_element" and parent.start_byte == node.start_byte
-    return None if is_declared or is_field(node, "name") or parent.type == "use_as_clause" else "const"
+    if is_declared or is_field(node, "name") or parent.type == "use_as_clause":
+        return None
+    return "const"

@@ -122,11 +122,15 @@ class _Php(Reader):
                 return Key(self.anonymous_bases(node) or UNKNOWN, self.text(node))
             if parent.parent.type != "scoped_property_access_expression" or part(parent.parent, "scope") == parent:
                 return self.scopes.lookup(self.text(node).encode(), node) or FOREIGN
-        return Member(UNKNOWN, self.text(node)) if parent.type == "use_as_clause" else super().meaning(node)
+        if parent.type == "use_as_clause":
+            return Member(UNKNOWN, self.text(node))
+        return super().meaning(node)
 
     def other_site(self, node: Node, start: int, end: int) -> Site:
         is_whole = node.type == "string_content" and node.byte_range == (start, end)
-        term = self._named_by_string(node.parent, self.text(node)) if is_whole and node.parent else None
+        term = None
+        if is_whole and node.parent:
+            term = self._named_by_string(node.parent, self.text(node))
         return Site("reference", term) if term else super().other_site(node, start, end)
 
     def _named_by_string(self, string: Node, word: str) -> Term | None:
@@ -168,7 +172,9 @@ class _Php(Reader):
 
     def whole_value(self, binding: Binding) -> Term:
         is_unset = binding.node.type == "property_element" and self.stated_type(binding) is None
-        return NOTHING if is_unset and not part(binding.node, "default_value") else super().whole_value(binding)
+        if is_unset and not part(binding.node, "default_value"):
+            return NOTHING
+        return super().whole_value(binding)
 
     def stated_type(self, binding: Binding) -> Term | None:
         node = binding.node

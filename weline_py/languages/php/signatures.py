@@ -117,7 +117,8 @@ class _Php(SignatureRules):
     def constructors(self, owner: Node) -> list[Function]:
         body = field(owner, "body")
         names = (field(member, "name") for member in (body.named_children if body else ()))
-        return [found for name in names if name and text(name) == "__construct" and (found := self.function_at(name))]
+        functions = [self.function_at(name) for name in names if name and text(name) == "__construct"]
+        return [function for function in functions if function]
 
     def heir_at(self, name: Node) -> tuple[Node, bool] | None:
         heir = enclosing(name, _CLASSES)
@@ -163,7 +164,9 @@ def _formal(item: ListItem) -> Formal:
 
 
 def _whole(name: Node) -> Node:
-    return name.parent if name.parent and name.parent.type in ("qualified_name", "relative_name") else name
+    if name.parent and name.parent.type in ("qualified_name", "relative_name"):
+        return name.parent
+    return name
 
 
 def _function_calls(function: Function) -> Iterator[tuple[str, Node]]:

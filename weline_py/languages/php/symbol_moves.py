@@ -218,7 +218,9 @@ def _spelling(project: MovingProject, move: Move, reference: NameReference, need
         return []
     if is_global and not entry and not there.symbols([full]):
         return []
-    wanted = UseEntry(entry.kind, entry.full, entry.alias) if entry else UseEntry(reference.kind, full)
+    wanted = UseEntry(reference.kind, full)
+    if entry:
+        wanted = UseEntry(entry.kind, entry.full, entry.alias)
     if (entry or is_bare) and _is_free(there, wanted, needs):
         needs.append(wanted)
         return []

@@ -116,7 +116,8 @@ def redirect(project: MovingProject, path: str, entry: PythonImport, wanted: Wan
     """In the place of an entry, and so at the same time and under the same conditions."""
     code = project.code(path)
     statement = entry.statement
-    beside = [node for node in statement.parent.named_children if node.type in STATEMENTS] if statement.parent else []
+    siblings = statement.parent.named_children if statement.parent else []
+    beside = [node for node in siblings if node.type in STATEMENTS]
     if entry.level != "top" or statement not in _header(code):
         beside = [node for node in beside if node.end_byte <= statement.start_byte]
     else:

@@ -73,7 +73,8 @@ class PythonLinker(Linker):
         return found or (frozenset({submodule}) if not paths and submodule.name in self.files.folders else NONE)
 
     def files_of(self, module: ModuleValue) -> list[str]:
-        return [path for ending in _ENDINGS if self.files.has(path := (module.name + ending).lstrip("/"))]
+        paths = [(module.name + ending).lstrip("/") for ending in _ENDINGS]
+        return [path for path in paths if self.files.has(path)]
 
     def local_name(self, path: str, item: Import) -> str | None:
         return item.alias or item.name or (None if "." in item.module else item.module)

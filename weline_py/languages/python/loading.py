@@ -87,7 +87,8 @@ def eager_nodes(code: CodeVersion, statement: Node) -> Iterator[Node]:
         if node.type in ("call", "decorator") and (name := code.text(node.named_children[0])) not in called:
             called.add(name)
             pending += _bodies(code, name)
-        body = node.child_by_field_name("body") if node.type in ("function_definition", "lambda") else None
+        is_function = node.type in ("function_definition", "lambda")
+        body = node.child_by_field_name("body") if is_function else None
         pending += [child for child in node.named_children if child != body]
 
 
@@ -103,7 +104,8 @@ def _bodies(code: CodeVersion, name: str) -> list[Node]:
     functions = (
         node for node in definitions if node.type == "function_definition" and code.field(node, "name") == name
     )
-    return [body for node in functions if (body := node.child_by_field_name("body"))]
+    bodies = [node.child_by_field_name("body") for node in functions]
+    return [body for body in bodies if body]
 
 
 def _loads(project: MovingProject, path: str) -> list[LoadStep]:

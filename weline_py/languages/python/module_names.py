@@ -25,7 +25,9 @@ _FROM = re.compile(r"^[ \t]*from[ \t]+([\w.]+)[ \t]+import\b", re.MULTILINE)
 def module_name(project: NamingProject, importer: str, target: str, like: str = "") -> str:
     """What follows `from`."""
     absolute = dotted(module_path(target), root_of(project, target, importer))
-    is_relative = like.startswith(".") if like else _prefers_relative(project, importer, absolute.partition(".")[0])
+    is_relative = like.startswith(".")
+    if not like:
+        is_relative = _prefers_relative(project, importer, absolute.partition(".")[0])
     if is_relative and (name := relative_name(project, importer, module_path(target))):
         return name
     return absolute
@@ -38,7 +40,8 @@ def module_path(path: str) -> str:
 
 
 def files_of(project: NamingProject, module: str) -> list[str]:
-    return [path for ending in ENDINGS if project.has(path := (module + ending).lstrip("/"))]
+    paths = [(module + ending).lstrip("/") for ending in ENDINGS]
+    return [path for path in paths if project.has(path)]
 
 
 def is_package(project: NamingProject, folder: str) -> bool:

@@ -36,7 +36,11 @@ def whole_string_site(reader: "Reader", string: Node, word: str) -> Site | None:
     if holder.type == "comparison_operator" and part(holder, 0) == string and _tests_membership(holder):
         return Site("string", Member(reader.term(part(holder, -1)), word))
     is_key = holder.type == "pair" and part(holder, "key") == string
-    whole = holder.parent if is_key else holder if holder.type in _COLLECTIONS else string
+    whole: Node | None = string
+    if is_key:
+        whole = holder.parent
+    elif holder.type in _COLLECTIONS:
+        whole = holder
     assignment = whole.parent if whole else None
     if reader.text(part(assignment, "left")) in _LISTS_OF_FIELDS:
         return Site("reference", Member(Self(string.start_byte), word))

@@ -126,9 +126,13 @@ class _Python(SignatureRules):
         return is_test or _REGISTERED.search(_decorators(function.node)) is not None
 
     def docstring(self, function: Function) -> ItemSpan | None:
-        first = function.body.named_child(0) if function.body and function.body.named_child_count else None
+        if not function.body or not function.body.named_child_count:
+            return None
+        first = function.body.named_child(0)
         string = child_of(first, "string") if kind_of(first) == "expression_statement" else None
-        return ItemSpan(string.children[0].end_byte, string.children[-1].start_byte) if string else None
+        if not string:
+            return None
+        return ItemSpan(string.children[0].end_byte, string.children[-1].start_byte)
 
     def quoted_use(self, function: Function, name: str) -> Node | None:
         quoted = re.compile(rf"(?:^|[,<:{{]\s*|^--){re.escape(name)}(?:$|[,>}}])")
@@ -204,7 +208,8 @@ class _Python(SignatureRules):
     def constructors(self, owner: Node) -> list[Function]:
         nodes = descendants(field(owner, "body"), _SCOPES)
         names = (field(node, "name") for node in nodes if node.type == "function_definition")
-        return [found for name in names if name and text(name) == "__init__" and (found := self.function_at(name))]
+        functions = [self.function_at(name) for name in names if name and text(name) == "__init__"]
+        return [function for function in functions if function]
 
     def makes_own_constructor(self, heir: Node) -> bool:
         return bool(self.constructors(heir) or _GENERATES_INIT.search(_decorators(heir)))

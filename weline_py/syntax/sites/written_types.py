@@ -15,7 +15,9 @@ _TAG = re.compile(r"@(var|type|param|returns?)[ \t]+(?:\{([^\n]*?)\}|((?:[^\s<]|
 
 def written_type(text: str, name: Callable[[str], Term]) -> Term:
     """`name` says what one, perhaps qualified, name stands for."""
-    return either(_alternative(item, name) for item in _split(text, "|&")) if len(text) < _MAX_LENGTH else UNKNOWN
+    if len(text) >= _MAX_LENGTH:
+        return UNKNOWN
+    return either(_alternative(item, name) for item in _split(text, "|&"))
 
 
 def documented_type(comment: str, tags: tuple[str, ...], variable: str | None = None) -> str | None:
