@@ -64,8 +64,8 @@ def _is_for_fitting(repository: str) -> bool:
 
 def _offers(learning: Learning, folders: list[str], tasks: list[str]) -> list[dict[str, list[str]]]:
     """For each task, the names that each way offers. To a search, the skills are a catalog's."""
-    shelves = [SkillLocation(folder, "catalog") for folder in dict.fromkeys(folders)]
-    with open_library(learning.settings.data_dir, shelves) as library:
+    locations = [SkillLocation(folder, "catalog") for folder in dict.fromkeys(folders)]
+    with open_library(learning.settings.data_dir, locations) as library:
         return [
             {
                 "resolve_skill": [one.skill.name for one in recommend(learning, library, task, MOST)],

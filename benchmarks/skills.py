@@ -78,10 +78,10 @@ def at_scale(folder: Path, source: Path, tasks: list[str], home: Path) -> None:
         return " ".join(rng.choices(words, k=count))
 
     for number in range(SKILLS):
-        for shelf in (".agents/skills", "catalog"):
+        for location in (".agents/skills", "catalog"):
             name = f"{'-'.join(rng.choices(words, k=2))}-{number}"
-            (home / shelf / name).mkdir(parents=True)
-            (home / shelf / name / "SKILL.md").write_text(
+            (home / location / name).mkdir(parents=True)
+            (home / location / name / "SKILL.md").write_text(
                 f"---\nname: {name}\ndescription: {text(35)}\n---\n{text(500)}\n"
             )
     with open_learning(Settings(data_dir=home / ".learning-mcp"), WORKER) as learning, learning.store.change():

@@ -54,7 +54,8 @@ def write_whole(path: str, text: str) -> None:
 
 def open_private(path: str, flags: int = os.O_TRUNC) -> int:
     """For writing. The file and its missing folders are for their owner alone."""
-    missing, folder = [], os.path.dirname(os.path.abspath(path))
+    missing = []
+    folder = os.path.dirname(os.path.abspath(path))
     while not os.path.lexists(folder) and folder not in missing:  # A drive that is not there is its own parent.
         missing.append(folder)
         folder = os.path.dirname(folder)

@@ -100,6 +100,16 @@ def _looks_random(run: str) -> bool:
         return False
     if run.count("/") * 12 > len(run) or run.startswith("/"):
         return any(len(part) >= 20 and _looks_random(part) for part in run.split("/"))
-    classes = "".join("d" if c.isdigit() else "u" if c.isupper() else "l" if c.islower() else " " for c in run)
+    classes = "".join(map(_class_of, run))
     beside_digits = sum(classes.count(pair) for pair in ("dl", "ld", "du", "ud"))
     return beside_digits >= 5 or (beside_digits + classes.count("lu") >= len(run) / 4 and "d" in classes)
+
+
+def _class_of(character: str) -> str:
+    if character.isdigit():
+        return "d"
+    if character.isupper():
+        return "u"
+    if character.islower():
+        return "l"
+    return " "

@@ -66,4 +66,4 @@ def test_the_php_programs_keys_load_and_are_listed(tmp_path):
     text = "mode: local\nprivacy:\npromotion:\n  automatic: false\nindex:\n  max_file_bytes: 9\n"
     settings = load(tmp_path, text + "  include_tests: false\n")
     assert settings.index.max_file_bytes == 9
-    assert settings.inert_keys == ("mode", "promotion.automatic", "index.include_tests")
+    assert settings.legacy_keys == ("mode", "promotion.automatic", "index.include_tests")

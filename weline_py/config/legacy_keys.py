@@ -16,13 +16,13 @@ _NAMES = {
 INERT_KEYS = tuple(prefix + name for prefix, names in _NAMES.items() for name in names.split())
 
 
-def inert_names(prefix: str) -> list[str]:
+def legacy_names(prefix: str) -> list[str]:
     """The names of the legacy keys and sections directly below a prefix such as `index.`."""
     inner = (key.removeprefix(prefix) for key in INERT_KEYS if key.startswith(prefix))
     return list(dict.fromkeys(key.partition(".")[0] for key in inner))
 
 
-def inert_keys_in(section: object, prefix: str = "") -> list[str]:
+def legacy_keys_in(section: object, prefix: str = "") -> list[str]:
     if not isinstance(section, dict):
         return []
     found = []
@@ -31,5 +31,5 @@ def inert_keys_in(section: object, prefix: str = "") -> list[str]:
         if key in INERT_KEYS:
             found.append(key)
         else:
-            found += inert_keys_in(value, f"{key}.")
+            found += legacy_keys_in(value, f"{key}.")
     return found

@@ -72,13 +72,13 @@ def _read(source: Path) -> Settings:
     import yaml
 
     from weline_py.config.documents import load_json, load_yaml
-    from weline_py.config.legacy_keys import inert_keys_in
+    from weline_py.config.legacy_keys import legacy_keys_in
     from weline_py.config.values import BadValueError, convert
 
     try:
         data = source.read_bytes()
         document = load_json(data) if source.suffix == ".json" else load_yaml(data)
-        return replace(convert(document, Settings, ""), source=source, inert_keys=tuple(inert_keys_in(document)))
+        return replace(convert(document, Settings, ""), source=source, legacy_keys=tuple(legacy_keys_in(document)))
     except OSError as error:
         problem = f"{error.strerror}. Name a readable file, or none: every setting has a default."
     except yaml.MarkedYAMLError as error:

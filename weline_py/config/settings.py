@@ -212,6 +212,6 @@ class Settings:
     loop: LoopSettings = LoopSettings()
     # Not themselves settings: where these were read from, and the keys there that have no effect.
     source: Path | None = field(default=None, metadata={"internal": True})
-    inert_keys: tuple[str, ...] = field(default=(), metadata={"internal": True})
+    legacy_keys: tuple[str, ...] = field(default=(), metadata={"internal": True})
     # The --config and --data-dir that another process needs in order to read the same settings.
     place_arguments: tuple[str, ...] = field(default=(), compare=False, metadata={"internal": True})

@@ -10,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
-from weline_py.config.legacy_keys import inert_names
+from weline_py.config.legacy_keys import legacy_names
 
 T = TypeVar("T")
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*(ms|s|m|h|d)")
@@ -80,8 +80,8 @@ def _section(value: object, kind: Any, key: str) -> object:
     prefix = f"{key}." if key else ""
     values = {}
     for name, item in (value or {}).items():
-        if name not in known and name not in inert_names(prefix):
-            near = difflib.get_close_matches(str(name), [*known, *inert_names(prefix)], n=1)
+        if name not in known and name not in legacy_names(prefix):
+            near = difflib.get_close_matches(str(name), [*known, *legacy_names(prefix)], n=1)
             listing = f"The settings here are: {', '.join(known)}."
             advice = f"Did you mean {prefix}{near[0]}?" if near else listing
             raise BadValueError(f"{prefix}{name} is not a setting. {advice}")

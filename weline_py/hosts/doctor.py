@@ -67,8 +67,8 @@ def examine(repository: str, config: Path | None = None, data_dir: Path | None =
 
 def _config(settings: Settings) -> Iterator[Finding]:
     yield Finding("config", "ok", str(settings.source or "There is no file, so the defaults hold."))
-    if settings.inert_keys:
-        yield Finding("config", "note", f"These have no effect: {', '.join(settings.inert_keys)}.", "Remove them.")
+    if settings.legacy_keys:
+        yield Finding("config", "note", f"These have no effect: {', '.join(settings.legacy_keys)}.", "Remove them.")
     if roots := settings.editing.allowed_roots:
         fix = "To edit anywhere in a repository, remove editing.allowed_roots."
         yield Finding("config", "note", f"Plans may write only below {', '.join(roots)}.", fix)

@@ -35,11 +35,11 @@ def _repeats(typed: str, folder: str, fix: Lesson) -> bool:
     return is_wrong and not set(fix.fingerprint.right.split()) <= set(typed.split())
 
 
-def _bans(stance: Polarity, command: Command, terms: frozenset[str]) -> bool:
-    is_obeyed = stance.pro and stance.pro <= terms
-    if stance.con and stance.con <= terms and not is_obeyed:
+def _bans(polarity: Polarity, command: Command, terms: frozenset[str]) -> bool:
+    is_obeyed = polarity.pro and polarity.pro <= terms
+    if polarity.con and polarity.con <= terms and not is_obeyed:
         return True
-    scripts = {word.strip("`.").lstrip("/") for clause in stance.unwanted for word in clause.split() if "/" in word}
+    scripts = {word.strip("`.").lstrip("/") for clause in polarity.unwanted for word in clause.split() if "/" in word}
     return any(word.lstrip("./") in scripts for step in command.work for word in step.words[:2])
 
 

@@ -24,13 +24,13 @@ class LessonComparison:
     def twin_of(self, lesson: Lesson) -> Lesson | None:
         """A rejected lesson counts, so that it is not validated again. A deprecated one may be learned anew."""
         statuses = (*SERVED, *PENDING, "rejected")
-        stance = Polarity.of(lesson.rule)
+        polarity = Polarity.of(lesson.rule)
         twins = lessons.with_fingerprint(self._store, lesson.project, lesson.fingerprint, statuses)
         for other in self.near(lesson.project, lesson.rule, statuses):
             # Two commands that differ in one option are different fixes, however alike they read.
             if lesson.program and other.program:
                 continue
-            if stance.repeats(Polarity.of(other.rule), self._limits.duplicate_similarity):
+            if polarity.repeats(Polarity.of(other.rule), self._limits.duplicate_similarity):
                 twins.append(other)
         return next((twin for twin in twins if _is_other(twin, lesson) and twin.paths == lesson.paths), None)
 

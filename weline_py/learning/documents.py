@@ -66,25 +66,25 @@ class Documents:
 
     def contradicting(self, rule: str) -> str:
         """`path:line`, or ""."""
-        stance = Polarity.of(rule)
+        polarity = Polarity.of(rule)
         similarity = self._settings.analysis.automatic_learning.conflict_similarity
         for line in self._lines:
             if not line.is_for_agents or line.text.lstrip().startswith(("#", "|", "```")):
                 continue
             for other in map(Polarity.of, sentences_of(line.text)):
-                is_opposite = stance.opposes(other, similarity) and not (stance.con and stance.narrows(other))
-                if is_opposite or stance.replaces(other):
+                is_opposite = polarity.opposes(other, similarity) and not (polarity.con and polarity.narrows(other))
+                if is_opposite or polarity.replaces(other):
                     return line.place
         return ""
 
     def _stating(self, lesson: Lesson) -> str:
         if lesson.program:
             return next((line.place for line in self._lines if _shows(line.text, lesson.fingerprint.right)), "")
-        stance = Polarity.of(lesson.rule)
+        polarity = Polarity.of(lesson.rule)
         similarity = self._settings.analysis.automatic_learning.project_duplicate_similarity
         for line in self._lines:
-            is_near = (stance.pro | stance.con) <= line.terms
-            if is_near and any(stance.repeats(Polarity.of(one), similarity) for one in sentences_of(line.text)):
+            is_near = (polarity.pro | polarity.con) <= line.terms
+            if is_near and any(polarity.repeats(Polarity.of(one), similarity) for one in sentences_of(line.text)):
                 return line.place
         return ""
 

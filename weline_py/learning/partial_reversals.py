@@ -26,5 +26,5 @@ def untouched_orders(rule: str, changed: frozenset[str]) -> str:
 
 def lists_more(rule: str, lifted: frozenset[str]) -> bool:
     """As "Never use eval or exec" does, when eval is lifted. Such a list cannot be cut safely."""
-    stance = Polarity.of(rule)
-    return bool(_LISTS.search(rule)) and not (stance.pro | stance.con) <= lifted
+    polarity = Polarity.of(rule)
+    return bool(_LISTS.search(rule)) and not (polarity.pro | polarity.con) <= lifted

@@ -47,11 +47,11 @@ class Reverser:
         self._intake.keep_rest(lesson, rest)
 
     def _replace(self, reversal: Reversal, contradicted_in: str) -> None:
-        stance = Polarity.of(reversal.text)
+        polarity = Polarity.of(reversal.text)
         is_switch = reversal.kind == "switch"
         dropped = concepts(reversal.subject)
         earlier = self._earlier(reversal.text)
-        losers = [one for one in earlier if stance.replaces(Polarity.of(one.rule), is_switch, dropped)]
+        losers = [one for one in earlier if polarity.replaces(Polarity.of(one.rule), is_switch, dropped)]
         if not losers:
             return
         winner = self._lesson_for(reversal, contradicted_in)
@@ -145,8 +145,8 @@ def _is_described(rule: Lesson, sentence: str) -> bool:
 
 def _is_lifted(rule: Lesson, reversal: Reversal) -> bool:
     """A duty that is "no longer needed", or a ban on what is "allowed from now on"."""
-    stance = Polarity.of(rule.rule)
-    side = stance.con if reversal.kind != "release" else stance.pro
+    polarity = Polarity.of(rule.rule)
+    side = polarity.con if reversal.kind != "release" else polarity.pro
     words = concepts(reversal.subject)
     is_within_rule = 2 * len(words & concepts(rule.rule)) >= len(words)
     return is_within_rule and 2 * len(words & side) >= len(side) > 0

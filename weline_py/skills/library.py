@@ -22,10 +22,10 @@ from weline_py.words.skill_names import without_tag
 
 SKILLS_HEADING = "## Skills that may fit: read one before you rely on it"
 _SCHEMA = (
-    "CREATE TABLE shelves (n INTEGER PRIMARY KEY, folder BLOB UNIQUE, trusted_until REAL DEFAULT 0)",
-    "CREATE TABLE skills (n INTEGER PRIMARY KEY, shelf INTEGER, path BLOB, stamp TEXT, name TEXT, description TEXT,"
+    "CREATE TABLE locations (n INTEGER PRIMARY KEY, folder BLOB UNIQUE, trusted_until REAL DEFAULT 0)",
+    "CREATE TABLE skills (n INTEGER PRIMARY KEY, location INTEGER, path BLOB, stamp TEXT, name TEXT, description TEXT,"
     " vector BLOB)",
-    "CREATE INDEX skills_by_shelf ON skills (shelf, name)",
+    "CREATE INDEX skills_by_location ON skills (location, name)",
     "CREATE VIRTUAL TABLE words USING fts5 (name, description, body, tokenize = 'ascii')",
 )
 _WEIGHTS = "3, 2, 0.25"
@@ -33,6 +33,7 @@ _BODY_TERMS = 2000
 # A location that is slow to look through is trusted for this many times as long.
 _SLOW_SECONDS = 0.03
 _TRUST = 100
+_MANY_SKILLS = 1000
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Library:
     def __init__(self, connection: sqlite3.Connection, locations: Sequence[SkillLocation]) -> None:
         self._connection = connection
         self._sources = {self._refresh(location): location.source for location in locations}
-        self._in_locations = f"shelf IN ({', '.join(map(str, self._sources))})"
+        self._in_locations = f"location IN ({', '.join(map(str, self._sources))})"
 
     def ranked(self, task: str, limit: int) -> list[Skill]:
         """The skills that share words with the task, whether they match it or not. Each skill comes once."""
@@ -136,7 +137,7 @@ class Library:
         return replace(copies[0], matched=in_head, mentioned=in_body, is_match=is_match(terms, own))
 
     def _where(self, condition: str, *arguments: object) -> list[Skill]:
-        sql = f"""SELECT shelf, name, description, path FROM skills
+        sql = f"""SELECT location, name, description, path FROM skills
             WHERE {self._in_locations} AND {condition} ORDER BY path"""
         rows = sorted(self._connection.execute(sql, arguments), key=lambda row: list(self._sources).index(row[0]))
         return [Skill(name, about, os.fsdecode(path), self._sources[location]) for location, name, about, path in rows]
@@ -144,9 +145,9 @@ class Library:
     def _refresh(self, location: SkillLocation) -> int:
         run = self._connection.execute
         folder = os.fsencode(location.folder)
-        find = "SELECT n, trusted_until FROM shelves WHERE folder = ?"
+        find = "SELECT n, trusted_until FROM locations WHERE folder = ?"
         if not run(find, [folder]).fetchone():
-            run("INSERT OR IGNORE INTO shelves (folder) VALUES (?)", [folder])
+            run("INSERT OR IGNORE INTO locations (folder) VALUES (?)", [folder])
         number, trusted_until = run(find, [folder]).fetchone()
         started = time.time()
         if trusted_until > started:
@@ -154,28 +155,35 @@ class Library:
         stamps = {os.fsencode(path): _stamp(path) for path in location.files()}
         present = {path: stamp for path, stamp in stamps.items() if stamp}
         took = time.time() - started
-        stored = "SELECT path, stamp, n FROM skills WHERE shelf = ?"
-        if took > _SLOW_SECONDS or present != {path: stamp for path, stamp, _ in run(stored, [number])}:
+        stored = {path: stamp for path, stamp, _ in self._stored_files(number)}
+        if took > _SLOW_SECONDS or present != stored:
             with transaction(self._connection):
-                for path, stamp, row in run(stored, [number]).fetchall():
-                    if present.get(path) == stamp:
-                        del present[path]
-                    else:
-                        run("DELETE FROM skills WHERE n = ?", [row])
-                        run("DELETE FROM words WHERE rowid = ?", [row])
-                for path, stamp in present.items():
-                    try:
-                        self._add(number, path, stamp)
-                    except OSError:
-                        import logging  # Only now: hooks import this module.
-
-                        logging.getLogger(__name__).debug("Cannot read the skill %r", path, exc_info=True)
-                is_large = took > _SLOW_SECONDS and len(run(stored, [number]).fetchall()) > 1000
+                self._store_changes(number, present)
                 trusted_until = time.time()
-                if is_large:
+                if took > _SLOW_SECONDS and len(self._stored_files(number)) > _MANY_SKILLS:
                     trusted_until += _TRUST * took
-                run("UPDATE shelves SET trusted_until = ? WHERE n = ?", [trusted_until, number])
+                run("UPDATE locations SET trusted_until = ? WHERE n = ?", [trusted_until, number])
         return int(number)
+
+    def _stored_files(self, location: int) -> list[tuple[bytes, str, int]]:
+        return self._connection.execute("SELECT path, stamp, n FROM skills WHERE location = ?", [location]).fetchall()
+
+    def _store_changes(self, location: int, present: dict[bytes, str]) -> None:
+        """`present` has the stamp of each file that is there now."""
+        unread = dict(present)
+        for path, stamp, row in self._stored_files(location):
+            if present.get(path) == stamp:
+                unread.pop(path, None)
+            else:
+                self._connection.execute("DELETE FROM skills WHERE n = ?", [row])
+                self._connection.execute("DELETE FROM words WHERE rowid = ?", [row])
+        for path, stamp in unread.items():
+            try:
+                self._add(location, path, stamp)
+            except OSError:
+                import logging  # Only now: hooks import this module.
+
+                logging.getLogger(__name__).debug("Cannot read the skill %r", path, exc_info=True)
 
     def _add(self, location: int, path: bytes, stamp: str) -> None:
         frontmatter = read_frontmatter(os.fsdecode(path))
@@ -218,7 +226,7 @@ def open_library(
 def forget_stamps(data_dir: Path) -> None:
     """Makes the next search read every folder again. Call it after Weline itself has changed a folder of skills."""
     with open_library(data_dir, ()) as library:
-        library._connection.execute("UPDATE shelves SET trusted_until = 0")
+        library._connection.execute("UPDATE locations SET trusted_until = 0")
 
 
 def _opened(path: Path, seconds: float) -> sqlite3.Connection:
@@ -228,7 +236,7 @@ def _opened(path: Path, seconds: float) -> sqlite3.Connection:
     if connection.execute("PRAGMA user_version").fetchone()[0] != version:
         with transaction(connection):
             if connection.execute("PRAGMA user_version").fetchone()[0] != version:
-                drops = (f"DROP TABLE IF EXISTS {table}" for table in ("shelves", "skills", "words"))
+                drops = (f"DROP TABLE IF EXISTS {table}" for table in ("locations", "skills", "words"))
                 for statement in (*drops, *_SCHEMA, f"PRAGMA user_version = {version}"):
                     connection.execute(statement)
     return connection

@@ -15,7 +15,7 @@ from weline_py.tools.toolbox import Tool, Toolbox
 
 if TYPE_CHECKING:
     from weline_py.retrieval.bundle import Bundle
-    from weline_py.tools.bundle_lessons import Offers
+    from weline_py.tools.bundle_lessons import BundleLessons
     from weline_py.tools.project import OpenProject
 
 _UNSETTLED_EDIT = "An interrupted edit may have left files half changed. Call get_edit_status."
@@ -30,14 +30,14 @@ def answer_bundle(
     toolbox: Toolbox, caller: Caller, arguments: BundleArguments, *, takes_feedback: bool = False
 ) -> Answer:
     """Open the project, choose the lessons and skills, and give the rest of the budget to a diff or to code."""
-    from weline_py.tools.bundle_lessons import offers_for
+    from weline_py.tools.bundle_lessons import lessons_for
 
     project = toolbox.project(arguments, caller)
     call = _BundleCall(
         project=project,
         caller=caller,
         arguments=arguments,
-        offers=offers_for(project, caller, arguments),
+        lessons=lessons_for(project, caller, arguments),
         query_id=new_id("query"),
         takes_feedback=takes_feedback and bool(arguments.task.strip()),
         wait_seconds=toolbox.wait_for(caller),
@@ -53,14 +53,14 @@ class _BundleCall:
     project: "OpenProject"
     caller: Caller
     arguments: BundleArguments
-    offers: "Offers"
+    lessons: "BundleLessons"
     query_id: str
     takes_feedback: bool
     wait_seconds: float | None
     has_unsettled_edit: bool
 
     def answer(self, most_tokens: int) -> Answer:
-        reserved = self.caller.reserved_bytes + len(self._id_line) + size_of(self.offers.text)
+        reserved = self.caller.reserved_bytes + len(self._id_line) + size_of(self.lessons.text)
         request = self.arguments.request(reserved, most_tokens)
         warnings = [_UNSETTLED_EDIT] if self.has_unsettled_edit else []
         meant = None if request.changes or request.cursor else changes_meant_by(request.task)
@@ -81,7 +81,7 @@ class _BundleCall:
         if reviewed is None:
             return None
         fields = partial(self._fields, request, reviewed.bundle, reviewed.fields)
-        return Answer(reviewed.text + self.offers.text, fields)
+        return Answer(reviewed.text + self.lessons.text, fields)
 
     def _code(self, request: BundleRequest, warnings: list[str]) -> Answer:
         retriever = self.project.retriever
@@ -90,12 +90,12 @@ class _BundleCall:
         if self.takes_feedback:
             retriever.await_feedback(self.query_id, request, bundle)
         fields = partial(self._fields, request, bundle, {})
-        return Answer(bundle.text + self.offers.text + self._id_line, fields)
+        return Answer(bundle.text + self.lessons.text + self._id_line, fields)
 
     def _fields(self, request: BundleRequest, bundle: "Bundle", more: dict[str, Any]) -> dict[str, Any]:
         from weline_py.tools.bundle_fields import bundle_fields
 
-        return {"query_id": self.query_id} | bundle_fields(self.project, request, bundle) | self.offers.fields | more
+        return {"query_id": self.query_id} | bundle_fields(self.project, request, bundle) | self.lessons.fields | more
 
 
 GET_EDIT_BUNDLE = Tool(

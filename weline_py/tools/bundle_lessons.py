@@ -28,7 +28,7 @@ Items = Mapping[str, tuple[str, dict[str, Any]]]  # By id: its line, and its fie
 
 
 @dataclass
-class Offers:
+class BundleLessons:
     room: int
     text: str = ""
     fields: dict[str, list[dict[str, Any]]] = field(
@@ -44,36 +44,36 @@ class Offers:
         self.shown += shown
 
 
-def offers_for(project: "OpenProject", caller: Caller, asked: "BundleArguments") -> Offers:
+def lessons_for(project: "OpenProject", caller: Caller, asked: "BundleArguments") -> BundleLessons:
     """No failure of learning keeps a bundle from being served."""
     origin = origin_of(project, caller)
     settings = project.settings
     budget = min(asked.token_budget or DEFAULT_TOKENS, caller.most_tokens or MOST_TOKENS)
     # A quarter of the bundle, whose budget is in tokens of four bytes.
-    offers = Offers(min(budget, 4 * settings.retrieval.token_budget))
+    carried = BundleLessons(min(budget, 4 * settings.retrieval.token_budget))
     task = " ".join([asked.task, *asked.symbols, *asked.hints]).strip()
     if asked.cursor or not task:
-        return offers
+        return carried
     try:
         with open_serving(settings.data_dir, origin.root, settings.retrieval.minimum_status, _WAIT_SECONDS) as serving:
             if serving:
-                _add_fitting(offers, serving, project, task, asked)
-                _add_standing(offers, serving, project, caller)
+                _add_fitting(carried, serving, project, task, asked)
+                _add_standing(carried, serving, project, caller)
     except WelineError as error:
         _log.debug("The bundle carries no lessons", exc_info=True)
-        has_room = len(error.message) < offers.room
-        offers.text = f"\nNo lessons: {error.message}\n" if has_room else ""
+        has_room = len(error.message) < carried.room
+        carried.text = f"\nNo lessons: {error.message}\n" if has_room else ""
     if asked.include_skills:
         try:
-            _add_skills(offers, project, task)
+            _add_skills(carried, project, task)
         except (OSError, sqlite3.Error, WelineError):
             _log.debug("The bundle carries no skills", exc_info=True)
     if settings.collector.enabled and not caller.is_person:
         try:
-            origin.post_served(settings.data_dir, offers.shown)
+            origin.post_served(settings.data_dir, carried.shown)
         except OSError:
             _log.debug("The lessons and skills that were shown are not recorded", exc_info=True)
-    return offers
+    return carried
 
 
 def origin_of(project: "OpenProject", caller: Caller) -> Origin:
@@ -91,30 +91,32 @@ def skill_fields(skill: Skill, root: str) -> dict[str, Any]:
     }
 
 
-def _add_fitting(offers: Offers, serving: Serving, project: "OpenProject", task: str, asked: "BundleArguments") -> None:
+def _add_fitting(
+    carried: BundleLessons, serving: Serving, project: "OpenProject", task: str, asked: "BundleArguments"
+) -> None:
     named = (re.sub(r":[\d-]+$|[*?{].*", "", path) for path in (*asked.paths, *asked.read))
     places = (path.removeprefix(f"{project.workspace.root}/").removeprefix("./") for path in named)
     hits = serving.fitting(
         task, list(filter(None, places)), asked.learning_limit or project.settings.retrieval.max_items
     )
-    offers.add("validated_learning", lesson_text.LESSONS_HEADING, _items(hit.lesson for hit in hits))
+    carried.add("validated_learning", lesson_text.LESSONS_HEADING, _items(hit.lesson for hit in hits))
 
 
-def _add_standing(offers: Offers, serving: Serving, project: "OpenProject", caller: Caller) -> None:
+def _add_standing(carried: BundleLessons, serving: Serving, project: "OpenProject", caller: Caller) -> None:
     """A host with hooks gets these when its session starts. Any other gets each with its next bundle."""
     revision = serving.latest_change()
     if not caller.is_host or serving.has_hooks(caller.agent) or revision == project.offered_at:
         return
-    project.offered.update(offers.shown)
+    project.offered.update(carried.shown)
     rules = serving.standing(project.settings.retrieval.token_budget, caller.agent).told
-    offers.add(
+    carried.add(
         "core_learning", lesson_text.RULES_HEADING, _items(one for one in rules if one.id not in project.offered)
     )
-    project.offered.update(offers.shown)
+    project.offered.update(carried.shown)
     project.offered_at = revision
 
 
-def _add_skills(offers: Offers, project: "OpenProject", task: str) -> None:
+def _add_skills(carried: BundleLessons, project: "OpenProject", task: str) -> None:
     root = str(project.workspace.root)
     limits = project.settings.knowledge.learning_skills
     locations = project_locations(root, limits.output_directory)
@@ -122,7 +124,7 @@ def _add_skills(offers: Offers, project: "OpenProject", task: str) -> None:
         return
     with open_library(project.settings.data_dir, locations, _WAIT_SECONDS) as library:
         found = library.fitting(task, limits.prompt_skill_limit)
-    offers.add("skills", SKILLS_HEADING, {skill.id: (skill.line(root), skill_fields(skill, root)) for skill in found})
+    carried.add("skills", SKILLS_HEADING, {skill.id: (skill.line(root), skill_fields(skill, root)) for skill in found})
 
 
 def _items(lessons: Iterable[Lesson]) -> Items:

@@ -58,9 +58,9 @@ def word_of(prompt: Event, sentence: str, strength: float, speech: str) -> Evide
 def draft_of(word: Evidence, before: Sequence[str] = (), after: Sequence[str] = ()) -> LessonDraft:
     """The examples are the commands that the agent ran before and after the sentence, where they show the rule."""
     rule = word.claim
-    stance = Polarity.of(rule)
-    wrong = next((command for command in reversed(before) if stance.con and stance.con <= concepts(command)), "")
-    right = next((command for command in after if stance.pro and stance.pro <= concepts(command)), "")
+    polarity = Polarity.of(rule)
+    wrong = next((command for command in reversed(before) if polarity.con and polarity.con <= concepts(command)), "")
+    right = next((command for command in after if polarity.pro and polarity.pro <= concepts(command)), "")
     lesson = Lesson(
         rule,
         right or rule,

@@ -12,7 +12,7 @@ from weline_py.index.database import is_damage
 from weline_py.retrieval.continuation import Continuation
 from weline_py.retrieval.overview import Overview
 from weline_py.retrieval.request import size_of, size_of_lines
-from weline_py.tools.bundle_lessons import Offers, offers_for
+from weline_py.tools.bundle_lessons import BundleLessons, lessons_for
 from weline_py.tools.calling import Answer, Caller
 from weline_py.tools.members.continuation import ending_of, ending_room
 from weline_py.tools.members.fields import joined_fields
@@ -68,8 +68,8 @@ class GroupBundle:
             raise self._error_of(failures)
         sections = self._weighed([section for section in asked if section.has_content])
         likely = [section for section in sections if _is_worth_showing(section, sections[0])]
-        offers = self._offers(likely or asked)
-        lessons = "".join(_lessons_text(member, own) for member, own in offers.items())
+        carried = self._lessons_by_member(likely or asked)
+        lessons = "".join(_lessons_text(member, own) for member, own in carried.items())
         remark_room = request.budget_bytes // 6 if sections else request.budget_bytes // 2
         remarks = self._remarks([section for section in asked if not section.has_content], failures, remark_room)
         room = request.budget_bytes - size_of_lines(remarks) - size_of(lessons)
@@ -78,7 +78,7 @@ class GroupBundle:
         text += "".join(Prefixer(section.member).text(section.bundle.explanation) for section in shown)
 
         def structured() -> dict[str, Any]:
-            return joined_fields(self._group, request, text, asked, shown, remarks, overview, ending, offers)
+            return joined_fields(self._group, request, text, asked, shown, remarks, overview, ending, carried)
 
         return Answer(text, structured)
 
@@ -150,15 +150,15 @@ class GroupBundle:
         weighed = [replace(section, weight=weights.get(section.member, best)) for section in sections]
         return sorted(weighed, key=lambda section: -section.weight)
 
-    def _offers(self, sections: list[MemberSection]) -> dict[MemberRepository, Offers]:
+    def _lessons_by_member(self, sections: list[MemberSection]) -> dict[MemberRepository, BundleLessons]:
         sections = list({section.member: section for section in sections}.values())[:_MEMBERS_WITH_LESSONS]
-        offers = {}
+        carried = {}
         for section in sections:
             own = {"paths": list(section.request.paths), "read": list(section.request.read)}
             share = {"token_budget": self._request.token_budget // len(sections)}
             arguments = self._arguments.model_copy(update=own | share)
-            offers[section.member] = offers_for(section.member.project, self._caller, arguments)
-        return offers
+            carried[section.member] = lessons_for(section.member.project, self._caller, arguments)
+        return carried
 
     def _remarks(
         self, empty: list[MemberSection], failures: dict[MemberRepository, WelineError], room: int
@@ -246,7 +246,7 @@ def _by_text(texts: dict[MemberRepository, str]) -> list[str]:
     return [f"In {listed(members, 6)}: {line}" for line, members in names.items() if line]
 
 
-def _lessons_text(member: MemberRepository, offers: Offers) -> str:
-    if not offers.text:
+def _lessons_text(member: MemberRepository, carried: BundleLessons) -> str:
+    if not carried.text:
         return ""
-    return f"\n# For {member.name} only" + Prefixer(member).text(offers.text)
+    return f"\n# For {member.name} only" + Prefixer(member).text(carried.text)

@@ -9,7 +9,7 @@ from weline_py.retrieval.continuation import Continuation
 from weline_py.retrieval.overview import Overview
 from weline_py.retrieval.request import BYTES_PER_TOKEN, BundleRequest, size_of
 from weline_py.tools.bundle_fields import bundle_fields
-from weline_py.tools.bundle_lessons import Offers
+from weline_py.tools.bundle_lessons import BundleLessons
 from weline_py.tools.members.group import Group, MemberRepository
 from weline_py.tools.members.prefixing import Prefixer
 from weline_py.tools.members.sections import MemberSection
@@ -28,7 +28,7 @@ def joined_fields(
     remarks: list[str],
     overview: Overview,
     ending: Continuation,
-    offers: dict[MemberRepository, Offers],
+    carried: dict[MemberRepository, BundleLessons],
 ) -> dict[str, Any]:
     first = asked[0]
     is_complete = all(section.bundle.status.complete for section in asked)
@@ -36,7 +36,7 @@ def joined_fields(
     whole = Bundle(status, tuple(remarks), overview=overview, continuation=ending)
     fields = bundle_fields(first.member.project, request, whole)
     parts = list(_parts(shown))
-    parts += [Prefixer(member).fields(own.fields) for member, own in offers.items()]
+    parts += [Prefixer(member).fields(own.fields) for member, own in carried.items()]
     for part in parts:
         for name, value in part.items():
             if isinstance(value, list) and name not in _OF_THE_WHOLE:
