@@ -359,3 +359,19 @@ def test_what_is_kept_between_calls_never_outlives_a_change(repo, project):
     assert changed("HEAD") == changed("staged") == []
     repo.git("reset", "--soft", "HEAD~1")
     assert changed("staged") == ["new.py"]
+
+
+def test_a_copy_of_a_secret_file_is_not_shown_when_paths_name_only_the_copy(shop, project):
+    shop.commit({".env": "PASSWORD=swordfish\n"}).git("mv", ".env", "settings.txt")
+    text = project.get_bundle(changes="HEAD", paths=["settings.txt"]).text
+    assert "has the content of a secret file" in text
+    assert "swordfish" not in text
+
+
+def test_a_changed_signature_in_a_test_brings_only_its_certain_calls(shop, project):
+    test = "class Fake:\n    def charge(self): ...\n\n\nFake().charge()\n"
+    shop.commit({"tests/test_pay.py": test, "bank.py": "def run(card):\n    card.charge()\n"})
+    shop.write({"tests/test_pay.py": test.replace("(self)", "(self, amount)")})
+    text = project.get_bundle(changes="HEAD").text
+    assert "tests/test_pay.py:5" in text
+    assert "bank.py" not in text

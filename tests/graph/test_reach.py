@@ -25,7 +25,8 @@ import pytest
 def test_an_import_is_seen_from_both_ends(code, path, text, importer, statement, others):
     code.write({path: f"{text}\n", importer: f"{statement}\n", **others})
     assert [(found.path, found.line) for found in code.graph.importers(path)] == [(importer, 1)]
-    assert code.graph.imported_files(importer) == [path]
+    assert code.graph.imports(importer, path)
+    assert not code.graph.imports(path, importer)
 
 
 def test_importers_are_found_in_given_contents(code):

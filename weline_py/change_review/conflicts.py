@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from weline_py.change_review.files import comparable
 from weline_py.change_review.sections import Block
-from weline_py.editing.diffs import line_hunks
 from weline_py.index import Index
 from weline_py.redaction import without_tokens
+from weline_py.regions.hunks import line_hunks
 from weline_py.workspace.differences import read_small_blobs
 from weline_py.workspace.exclusions import is_binary
 from weline_py.workspace.private_keys import holds_private_key

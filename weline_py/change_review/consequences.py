@@ -1,5 +1,6 @@
 """What a diff left behind: callers, documents, and files that usually change along."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,7 @@ from weline_py.doc_drift.ratings import Rating
 from weline_py.doc_drift.stale_after_edit import made_stale, stale_lines
 from weline_py.editing.changes import Change, Version
 from weline_py.editing.loose_ends import LooseEnds, find_loose_ends
+from weline_py.editing.loose_ends.report import LooseEnd
 from weline_py.editing.loose_ends.updated_moves import UpdatedMoves
 from weline_py.graph import Graph
 from weline_py.index import Index
@@ -62,7 +64,7 @@ def consequences_of(
         as_staged = Version(file.old or b"")
         changes.append(Change(file.moved_from or file.path, as_staged, as_staged))
     ends = find_loose_ends(index, graph, changes, {}, UpdatedMoves(), {}, index_is_fresh=index_is_fresh)
-    ends = _without_noise_of_tests(ends, checked)
+    ends = _without_noise_of_tests(index, ends, checked)
     caveat = ""
     if len(checked) == _MOST_CHECKED < len(sections):
         caveat = f"Warning: only the {len(checked)} riskiest files were checked for callers left behind."
@@ -106,17 +108,26 @@ def _undone(source: Source, hunks: Sequence[ShownHunk]) -> bytes:
     return b"\n".join(lines)
 
 
-def _without_noise_of_tests(ends: LooseEnds, sections: Sequence[FileSection]) -> LooseEnds:
+def _without_noise_of_tests(index: Index, ends: LooseEnds, sections: Sequence[FileSection]) -> LooseEnds:
     """Nothing calls a test, so of a symbol in a test file only the certain uses count."""
-    if not ends.found:
-        return ends
-    tests = [one.file for one in sections if is_test(one.file.path) and one.file.old]
-    names = {symbol.qualified_name for file in tests for symbol in Source(file.path, file.old_text).outline.symbols}
+    tests = [one for one in sections if is_test(one.file.path) and one.file.old]
     kept = []
     for end in ends.found:
         certain = tuple(place for place in end.places if place.certainty == "certain")
-        if end.subject not in names:
+        if not any(_had_subject(index, test, end) for test in tests):
             kept.append(end)
         elif certain:
             kept.append(replace(end, places=certain, other_mentions=0, other_mention_paths=()))
     return replace(ends, found=tuple(kept))
+
+
+def _had_subject(index: Index, section: FileSection, end: LooseEnd) -> bool:
+    """The old version is parsed only where nothing else can tell."""
+    old = section.file.old_text
+    if not all(word in old for word in re.findall(rb"\w+", end.subject.encode("utf-8", "replace"))):
+        return False
+    if end.cause == "signature" and section.source:
+        outline = section.source.outline
+    else:
+        outline = index.outline_for(section.file.path, old)
+    return any(symbol.qualified_name == end.subject for symbol in outline.symbols)

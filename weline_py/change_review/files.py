@@ -2,13 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from weline_py.editing.diffs import line_hunks
 from weline_py.index import Index
+from weline_py.regions.hunks import line_hunks
 from weline_py.regions.region import printable_path
+from weline_py.retrieval.sources import Sources
 from weline_py.workspace.differences import ON_DISK, Difference, read_small_blobs
 from weline_py.workspace.exclusions import excluded_by_content, excluded_by_path, is_binary
 from weline_py.workspace.notebooks import shown_bytes, size_limit
@@ -94,25 +95,70 @@ def comparable(path: str, data: bytes) -> bytes:
     return shown_bytes(path, data).replace(b"\r\n", b"\n")
 
 
-def read_changes(index: Index, differences: Sequence[Difference], is_named: Callable[[str], bool]) -> ChangeSet:
-    """A lock file or a generated one is shown only if it `is_named`."""
-    changes = ChangeSet()
-    readable = []
-    secret_blobs = {one.old_blob for one in differences if one.old_blob and not index.policy.may_show(one.path)}
-    for difference in differences:
-        if index.policy.may_show(difference.path) or _is_known_as_secret(index, difference.path):
-            reason = _why_not_read(index, difference, is_named(difference.path))
-            if reason:
+class ChangeReader:
+    """For one call, in which it reads each file once. A lock file or a generated one is shown only if it `is_named`."""
+
+    def __init__(
+        self, index: Index, sources: Sources, differences: Sequence[Difference], is_named: Callable[[str], bool]
+    ) -> None:
+        """`differences` are those of the whole diff. `sources` is given what is read from the disk."""
+        self._index = index
+        self._sources = sources
+        self._is_named = is_named
+        self._secret_blobs = _secret_blobs(index, differences)
+        self._outcomes: dict[Difference, ChangedFile | str] = {}  # A text says why the file is not shown.
+
+    def read(self, differences: Sequence[Difference]) -> ChangeSet:
+        index = self._index
+        changes = ChangeSet()
+        readable = []
+        for difference in differences:
+            if not (index.policy.may_show(difference.path) or _is_known_as_secret(index, difference.path)):
+                changes.hidden += 1
+            elif reason := _why_not_read(index, difference, self._is_named(difference.path)):
                 changes.unshown[difference.path] = f"{_action_of(difference)}; {reason}"
             else:
                 readable.append(difference)
-        else:
-            changes.hidden += 1
-    readable.sort(key=lambda one: (KINDS.index(kind_of(one.path)), one.path))
-    changes.unread = [one.path for one in readable[MOST_FILES:]]
-    _read(index, readable[:MOST_FILES], is_named, secret_blobs, changes)
-    changes.files = _with_moves(changes.files)
-    return changes
+        readable.sort(key=lambda one: (KINDS.index(kind_of(one.path)), one.path))
+        changes.unread = [one.path for one in readable[MOST_FILES:]]
+        self._load([one for one in readable[:MOST_FILES] if one not in self._outcomes])
+        for difference in readable[:MOST_FILES]:
+            outcome = self._outcomes[difference]
+            if isinstance(outcome, ChangedFile):
+                changes.files.append(outcome)
+            else:
+                changes.unshown[difference.path] = f"{_action_of(difference)}; {outcome}"
+        changes.files = _with_moves(changes.files)
+        return changes
+
+    def _load(self, differences: list[Difference]) -> None:
+        index = self._index
+        stored = (blob for one in differences for blob in (one.old_blob, one.new_blob) if blob and blob != ON_DISK)
+        limit = max((size_limit(one.path, index.read_limit) for one in differences), default=0)
+        blobs = read_small_blobs(index.workspace.root, stored, limit)
+        for difference in differences:
+            self._outcomes[difference] = self._file_or_reason(difference, blobs)
+
+    def _file_or_reason(self, one: Difference, blobs: Mapping[str, bytes]) -> ChangedFile | str:
+        index = self._index
+        old = blobs.get(one.old_blob)
+        new = blobs.get(one.new_blob)
+        if one.new_blob == ON_DISK:
+            new = index.read(one.path)
+            if new is None:
+                return index.policy.why_not_shown(one.path, index.read_limit)
+            if not is_binary(new):
+                self._sources.adopt(one.path, new)
+        if (one.old_blob and old is None) or (one.new_blob and new is None):
+            return "too large, or not in this clone"
+        if new and any(is_blob(new, blob) for blob in self._secret_blobs):
+            return "has the content of a secret file"
+        reason = _why_not_shown(one.path, old, new, index.read_limit, self._is_named(one.path))
+        return reason or ChangedFile(one.path, old, new, "", one.is_untracked, one.old_mode, one.new_mode)
+
+
+def _secret_blobs(index: Index, differences: Sequence[Difference]) -> set[str]:
+    return {one.old_blob for one in differences if one.old_blob and not index.policy.may_show(one.path)}
 
 
 def _is_known_as_secret(index: Index, path: str) -> bool:
@@ -140,33 +186,6 @@ def _action_of(difference: Difference) -> str:
     if difference.is_untracked:
         return "untracked"
     return "modified" if difference.old_blob else "added"
-
-
-def _read(
-    index: Index,
-    differences: list[Difference],
-    is_named: Callable[[str], bool],
-    secret_blobs: set[str],
-    changes: ChangeSet,
-) -> None:
-    stored = (blob for one in differences for blob in (one.old_blob, one.new_blob) if blob and blob != ON_DISK)
-    limit = max((size_limit(one.path, index.read_limit) for one in differences), default=0)
-    blobs = read_small_blobs(index.workspace.root, stored, limit)
-    for one in differences:
-        old = blobs.get(one.old_blob)
-        new = index.read(one.path) if one.new_blob == ON_DISK else blobs.get(one.new_blob)
-        if one.new_blob == ON_DISK and new is None:
-            reason: str | None = index.policy.why_not_shown(one.path, index.read_limit)
-        elif (one.old_blob and old is None) or (one.new_blob and new is None):
-            reason = "too large, or not in this clone"
-        elif new and any(is_blob(new, blob) for blob in secret_blobs):
-            reason = "has the content of a secret file"
-        else:
-            reason = _why_not_shown(one.path, old, new, index.read_limit, is_named(one.path))
-        if reason:
-            changes.unshown[one.path] = f"{_action_of(one)}; {reason}"
-            continue
-        changes.files.append(ChangedFile(one.path, old, new, "", one.is_untracked, one.old_mode, one.new_mode))
 
 
 def _why_not_shown(path: str, old: bytes | None, new: bytes | None, limit: int, is_named: bool) -> str | None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from weline_py.change_review.compared import Compared
 from weline_py.change_review.conflicts import conflict_blocks
 from weline_py.change_review.consequences import Consequences, consequences_of
-from weline_py.change_review.files import MOST_FILES, ChangedFile, ChangeSet, read_changes
+from weline_py.change_review.files import MOST_FILES, ChangedFile, ChangeReader, ChangeSet
 from weline_py.change_review.paging import DiffPage, DiffPart, fill_page, from_cursor, ordering_hints, size_of_parts
 from weline_py.change_review.risk import riskiest_first
 from weline_py.change_review.sections import FileSection
@@ -21,7 +22,7 @@ from weline_py.test_selection.advice import TestAdvice
 from weline_py.words.markdown import one_line
 from weline_py.words.phrases import counted, listed
 from weline_py.workspace.comparisons import STAGED, WORK_TREE, commit_lines
-from weline_py.workspace.differences import Difference, differences_of
+from weline_py.workspace.differences import differences_of
 
 _MOST_COMMITS = 12
 # In lines. The first with which the diff fits one answer holds, or else the last.
@@ -59,10 +60,12 @@ class Reviewer:
         self._named = sort_paths(index, request.paths)
         self._conflicts = compared.conflicts
         self._differences = compared.differences
+        self._reader = ChangeReader(index, self._sources, compared.differences, self._named.single_files.__contains__)
+        self._section_of = cache(self._make_section)
 
     def review(self, advise_tests: TestAdviser, *, index_is_complete: bool) -> Review:
         request = self._request
-        whole = self._read(self._differences)
+        whole = self._reader.read(self._differences)
         changes = self._confined(whole)
         if not changes.count:
             return Review([self._nothing_line(whole)])
@@ -89,9 +92,6 @@ class Reviewer:
         page = fill_page(request, parts, request.budget_bytes - size_of_lines(head), must_advance=False)
         return Review(head, page, files, consequences, tests)
 
-    def _read(self, differences: Sequence[Difference]) -> ChangeSet:
-        return read_changes(self._index, differences, self._named.single_files.__contains__)
-
     def _confined(self, whole: ChangeSet) -> ChangeSet:
         """To `paths`, `kinds` and `module`. A deleted file is in no index, so it is matched by its name."""
         scope = resolve_scope(self._index, self._request, self._named)
@@ -106,17 +106,20 @@ class Reviewer:
             return scope.keeps(path) and (scope.names(path) or is_around_named(path) or f"{path}/".startswith(gone))
 
         origins = {file.moved_from for file in whole.files if is_wanted(file.path)}
-        return self._read([one for one in self._differences if is_wanted(one.path) or one.path in origins])
+        return self._reader.read([one for one in self._differences if is_wanted(one.path) or one.path in origins])
 
     def _unstaged(self, staged: set[str]) -> list[ChangedFile]:
         if self._comparison.head != STAGED:
             return []
         on_disk = differences_of(self._index.workspace, replace(self._comparison, head=WORK_TREE))
-        return self._read([one for one in on_disk if one.path not in staged]).files
+        return self._reader.read([one for one in on_disk if one.path not in staged]).files
 
     def _sections(self, changes: ChangeSet) -> list[FileSection]:
         files = riskiest_first(changes.files, self._conflicts, ordering_hints(self._request))
-        return [FileSection.of(file, self._sources.get(file.path), self._comparison) for file in files]
+        return list(map(self._section_of, files))
+
+    def _make_section(self, file: ChangedFile) -> FileSection:
+        return FileSection.of(file, self._sources.get(file.path), self._comparison)
 
     def _parts(self, sections: list[FileSection]) -> list[DiffPart]:
         conflicts = {
@@ -146,8 +149,7 @@ class Reviewer:
         lines: dict[str, list[tuple[int, int]]] = {}
         for section in sections:
             if section.source and not section.version and section.hunks:
-                starts = ((hunk.new.start if hunk.new else max(hunk.new.start - 1, 1), hunk) for hunk in section.hunks)
-                lines[section.file.path] = [(start, max(start, hunk.new.stop - 1)) for start, hunk in starts]
+                lines[section.file.path] = [_first_and_last(hunk.new) for hunk in section.hunks]
             elif section.hunks and self._index.has(section.file.path):
                 lines[section.file.path] = [(1, (self._index.content(section.file.path) or b"").count(b"\n") + 1)]
         for end in consequences.loose_ends.found:
@@ -186,6 +188,14 @@ class Reviewer:
         if count > len(lines):
             lines.append(f"  and {counted(count - len(lines), 'older commit')}")
         return lines
+
+
+def _first_and_last(lines: range) -> tuple[int, int]:
+    """A removal counts as the line before it."""
+    if lines:
+        return lines.start, lines[-1]
+    before = max(lines.start - 1, 1)
+    return before, before
 
 
 def _within(room: int, lines: list[str], noun: str) -> list[str]:

@@ -4,15 +4,15 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from weline_py.change_review.files import ChangedFile
-from weline_py.editing.diffs import line_hunks
 from weline_py.languages import language_of
 from weline_py.redaction import without_tokens
 from weline_py.regions import Region, Source
 from weline_py.regions.diff_lines import signed_lines
+from weline_py.regions.hunks import line_hunks
 from weline_py.regions.region import file_heading, printable_path
 from weline_py.retrieval.places import Place, Tier
 from weline_py.retrieval.request import size_of
@@ -44,6 +44,8 @@ class FileSection:
     source: Source | None  # The version that is shown. None for a deleted file.
     hunks: list[ShownHunk]
     version: str = ""  # Where that version is from, if the disk has another.
+    # A diff is cut for several lengths of function, and most files come out the same each time.
+    _blocks: dict[object, list[Block]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, file: ChangedFile, on_disk: Source | None, comparison: Comparison) -> "FileSection":
@@ -88,13 +90,21 @@ class FileSection:
     def blocks(self, longest_function: int, most_bytes: int) -> list[Block]:
         """At least one. A function of more lines than `longest_function` is shown around its hunks."""
         source = self.source
-        blocks: list[Block] = []
         if source is None or not source.line_count:
+            blocks: list[Block] = []
             old_lines = [line for hunk in self.hunks for line in hunk.old_lines]
             _add_lines(blocks, signed_lines(old_lines, (), _LONGEST_LINE)[0], most_bytes)
             return blocks or [Block("")]
+        spans = _spans(source, self.hunks, longest_function)
+        key = (most_bytes, *((first, last) for first, last, _ in spans))
+        if key not in self._blocks:
+            self._blocks[key] = self._cut(source, spans, most_bytes)
+        return self._blocks[key]
+
+    def _cut(self, source: Source, spans: list[tuple[int, int, list[ShownHunk]]], most_bytes: int) -> list[Block]:
+        blocks: list[Block] = []
         cutter = Cutter(source)
-        for first, last, hunks in _spans(source, self.hunks, longest_function):
+        for first, last, hunks in spans:
             # Every line of a new file is new.
             waiting = deque(hunks if self.file.old is not None else ())
             for start, end in _parts(cutter, first, last, most_bytes):

@@ -52,20 +52,6 @@ def unified_diff(changes: Sequence[Change]) -> str:
     return "".join(_file_diff(change, old) for change, old in _pairs(changes))
 
 
-def line_hunks(old: bytes, new: bytes) -> list[tuple[range, range]]:
-    """The old and the new lines of each change. An empty range stands before the line that it starts at."""
-
-    def lines(start: int, count: int) -> range:
-        if count:
-            return range(start, start + count)
-        return range(start + 1, start + 1)
-
-    if old == new:
-        return []
-    hunks = _patch(Version(old), Version(new), 0).hunks
-    return [(lines(hunk.old_start, hunk.old_lines), lines(hunk.new_start, hunk.new_lines)) for hunk in hunks]
-
-
 def _pairs(changes: Sequence[Change]) -> Iterator[tuple[Change, Version | None]]:
     """Each change with what to compare it to. A move is one pair; a path that is filled again holds a new file."""
     before = {change.path: change.before for change in changes}

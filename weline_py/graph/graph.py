@@ -16,7 +16,7 @@ from weline_py.graph.fields import UNLISTED, find_assigned_field
 from weline_py.graph.files import GraphFiles, Readers
 from weline_py.graph.free_names import find_free_names
 from weline_py.graph.impact import find_impact
-from weline_py.graph.imports import find_imported_files, find_importers
+from weline_py.graph.imports import find_importers, imports_file
 from weline_py.graph.model import Collision, Impact, Importer, Occurrence, Overrides, Uses
 from weline_py.graph.overrides import find_overrides
 from weline_py.graph.related_members import Relatives, find_relatives
@@ -143,10 +143,9 @@ class Graph:
             found = find_importers(self._resolver_for(contents or {}), path)
             return list(dict.fromkeys(Importer(importer, item.start_line) for importer, item in found))
 
-    def imported_files(self, path: str) -> list[str]:
-        """The project's files that a file's imports name, in the order of the imports."""
+    def imports(self, importer: str, path: str) -> bool:
         with self._lock:
-            return find_imported_files(self._current(), path)
+            return imports_file(self._current(), importer, path)
 
     def overrides(self, definition: Definition) -> Overrides:
         with self._lock:

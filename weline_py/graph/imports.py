@@ -1,5 +1,6 @@
 """Which files import which. Outlines only."""
 
+import re
 from collections.abc import Iterator
 
 from weline_py.graph.resolver import Resolver
@@ -7,12 +8,22 @@ from weline_py.languages import traits_of
 from weline_py.syntax.model import Import
 
 _FOLDER_MODULES = ("__init__", "init", "index", "mod", "lib")
+_WORD = re.compile(r"\w+")
 
 
-def find_imported_files(resolver: Resolver, path: str) -> list[str]:
-    linker = resolver.linkers.of(path)
-    imports = resolver.files.table(path).outline.imports
-    return list(dict.fromkeys(file for item in imports for file in linker.imported_files(path, item) if file != path))
+def imports_file(resolver: Resolver, importer: str, path: str) -> bool:
+    """It resolves only the imports that spell a name of that file, since each reads other files' outlines."""
+    outline = resolver.files.table(path).outline
+    stem = path.rpartition("/")[2].partition(".")[0]
+    is_named_by_folder = stem in _FOLDER_MODULES or traits_of(outline.language).imports_folders
+    symbol_names = {symbol.name for symbol in outline.symbols}
+    linker = resolver.linkers.of(importer)
+    for item in resolver.files.table(importer).outline.imports:
+        written = f"{item.module}/{item.name or ''}"
+        is_named = item.name == "*" or stem in written or not symbol_names.isdisjoint(_WORD.findall(written))
+        if (is_named or is_named_by_folder) and path in linker.imported_files(importer, item):
+            return True
+    return False
 
 
 def find_importers(resolver: Resolver, path: str) -> Iterator[tuple[str, Import]]:

@@ -3,18 +3,21 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def in_background(work: Callable[[], None]) -> Future[None]:
-    outcome: Future[None] = Future()
+def in_background(work: Callable[[], T]) -> Future[T]:
+    outcome: Future[T] = Future()
 
     def run() -> None:
         try:
-            work()
+            result = work()
         except BaseException as error:
             outcome.set_exception(error)
         else:
-            outcome.set_result(None)
+            outcome.set_result(result)
 
     threading.Thread(target=run, name="weline-index", daemon=True).start()
     return outcome

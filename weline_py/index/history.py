@@ -2,9 +2,11 @@
 
 import os
 import threading
+from bisect import bisect_right
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from weline_py.index.background import in_background
@@ -17,11 +19,34 @@ from weline_py.workspace.commits import Commit, latest_commits, read_commits
 _MOST_FILES = 40  # A commit of more says little about any of them.
 _SUBJECT_CHARACTERS = 200
 _COMMITS_PER_TRANSACTION = 1000
+_CACHED_PATHS = 512
 
 
 class ChangedPaths(NamedTuple):
     age: int  # 0 is the newest commit.
     paths: list[bytes]
+
+
+class _CommitsByPath:
+    """It searches one text of all paths. To group them would take longer than a diff, and again after each commit."""
+
+    def __init__(self, rows: list[tuple[int, bytes]]) -> None:
+        self._rows = rows
+        listings = [listed for _, listed in rows]
+        self._text = b"\0".join([b"", *listings, b""])
+        self._ends = list(accumulate(len(listed) + 1 for listed in listings))
+        self.commits_of = lru_cache(maxsize=_CACHED_PATHS)(self._search)
+
+    def _search(self, path: bytes) -> list[ChangedPaths]:
+        commits = []
+        wanted = b"\0%b\0" % path
+        offset = self._text.find(wanted)
+        while offset >= 0:
+            row = bisect_right(self._ends, offset)
+            age, listed = self._rows[row]
+            commits.append(ChangedPaths(age, listed.split(b"\0")))
+            offset = self._text.find(wanted, self._ends[row])
+        return commits
 
 
 class History:
@@ -34,7 +59,7 @@ class History:
         self._lock = threading.Lock()
         self._seen: object = None
         self._update: Future[None] | None = None
-        self._by_path = lru_cache(maxsize=1)(self._group_by_path)
+        self._by_path = lru_cache(maxsize=1)(self._read_changed_paths)
         self.closing = threading.Event()
 
     @property
@@ -59,15 +84,10 @@ class History:
 
     def commits_of(self, path: bytes) -> Sequence[ChangedPaths]:
         """Those that changed this path, newest first."""
-        return self._by_path(self.version).get(path, ())
+        return self._by_path(self.version).commits_of(path)
 
-    def _group_by_path(self, _version: object) -> dict[bytes, list[ChangedPaths]]:
-        by_path: dict[bytes, list[ChangedPaths]] = {}
-        for age, listed in self._database.rows("SELECT age, paths FROM commits WHERE paths != x'' ORDER BY age"):
-            commit = ChangedPaths(age, listed.split(b"\0"))
-            for path in commit.paths:
-                by_path.setdefault(path, []).append(commit)
-        return by_path
+    def _read_changed_paths(self, _version: object) -> _CommitsByPath:
+        return _CommitsByPath(self._database.rows("SELECT age, paths FROM commits WHERE paths != x'' ORDER BY age"))
 
     def _bring_level(self) -> None:
         depth = self._workspace.shallow_mark()

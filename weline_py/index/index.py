@@ -73,7 +73,9 @@ class Index:
         self.database = Database(settings.data_dir, workspace, _options(settings.index))
         self.catalog = Catalog(self.database)
         self._scanner = Scanner(workspace, settings.index, self.catalog, self.policy)
-        self._updater = Updater(str(workspace.root), max_bytes, self.database, self.catalog, self._scanner)
+        self._updater = Updater(
+            str(workspace.root), max_bytes, self.database, self.catalog, self._scanner, self._keep_outlines
+        )
         self.vocabulary = Vocabulary(self.database, self.catalog)
         self.feedback = Feedback(self.database)
         self.history = History(workspace, self.database, settings.index.history_commits)
@@ -198,7 +200,7 @@ class Index:
         return recent_outline(path, data)
 
     def stored_outline_for(self, path: str, data: bytes) -> Outline | None:
-        """None unless the index holds exactly these bytes, or held them when they were last shown or edited."""
+        """None unless the index holds exactly these bytes, or held them a short while ago."""
         try:
             return self._stored_outline(path, content_hash(data))
         except LookupError:
@@ -271,6 +273,11 @@ class Index:
                 if symbol_uid(path, symbol.kind, handle) == uid:
                     return Definition(path, position, symbol)
         return None
+
+    def _keep_outlines(self, paths: list[str]) -> None:
+        """Before these files are indexed anew. A review of the change then need not parse their old versions."""
+        for path in paths:
+            self.outline(path)
 
     def _outlines(self, paths: Iterable[str]) -> Iterable[tuple[str, Outline]]:
         return ((path, outline) for path in paths if (outline := self.outline(path)))

@@ -29,7 +29,17 @@ _URGENT_SECONDS = 0.05
 
 
 class Updater:
-    def __init__(self, root: str, max_bytes: int, database: Database, catalog: Catalog, scanner: Scanner) -> None:
+    def __init__(
+        self,
+        root: str,
+        max_bytes: int,
+        database: Database,
+        catalog: Catalog,
+        scanner: Scanner,
+        before_update: Callable[[list[str]], None],
+    ) -> None:
+        """`before_update` is told of the few files that a call is about to read again."""
+        self._before_update = before_update
         self._root = root
         self._max_bytes = max_bytes
         self._database = database
@@ -52,6 +62,7 @@ class Updater:
                 self._database.follow_replacement()
                 changes = self._scanner.scan()
                 if len(changes.jobs) + len(changes.removed) <= _FEW_FILES:
+                    self._before_update([job.path for job in changes.jobs])
                     self._apply(changes)
                     return 0
                 self._remove_at_once(changes.removed)

@@ -34,6 +34,11 @@ class Source:
 
         return recent_outline(self.path, self.data)
 
+    @property
+    def has_outline(self) -> bool:
+        """Whether `outline` is at hand, and costs no parse."""
+        return "outline" in vars(self)
+
     @cached_property
     def sha256(self) -> str:
         """Of the file on disk."""

@@ -46,7 +46,7 @@ def by_import(suite: Suite, graph: Graph, path: str) -> Signals:
     for test in sorted(holders, key=lambda test: distance(path, test))[:_MOST_IMPORTERS]:
         if not (suite.has_time and suite.holds_tests(test)):
             continue
-        if is_code and path in graph.imported_files(test):
+        if is_code and graph.imports(test, path):
             yield test, 0.2
         elif not is_code and os.fsencode(name) in (suite.content(test) or b""):
             yield test, 0.6

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
-from weline_py.change_review.compared import Compared, compare
+from weline_py.change_review.compared import Compared, Comparing
 from weline_py.change_review.review import Review, Reviewer
 from weline_py.change_review.task_intent import Meant
 from weline_py.errors import ErrorCode, WelineError
@@ -37,8 +38,12 @@ def review_changes(
     warnings: Sequence[str],
 ) -> Reviewed | None:
     """None if only the task speaks of changes, and there are none."""
+    if request.changes:
+        meant = None
+    likeliest, *others = _spellings_of(project, meant) if meant else [request.changes]
+    comparing = Comparing(project.workspace, likeliest)
     status = project.index.refresh(wait, progress)
-    compared = _compared_for(project, request, meant)
+    compared = _first_that_differs(project, meant, comparing, others) if meant else comparing.finish(project.index)
     if compared is None:
         return None
     if status.complete:
@@ -63,12 +68,13 @@ def review_changes(
     return reviewed
 
 
-def _compared_for(project: OpenProject, request: BundleRequest, meant: Meant | None) -> Compared | None:
-    if request.changes or meant is None:
-        return compare(project.index, request.changes)
-    for spelling in _spellings_of(project, meant):
+def _first_that_differs(
+    project: OpenProject, meant: Meant, first: Comparing, other_spellings: list[str]
+) -> Compared | None:
+    others = (Comparing(project.workspace, spelling) for spelling in other_spellings)
+    for comparing in chain([first], others):
         try:
-            compared = compare(project.index, spelling)
+            compared = comparing.finish(project.index)
         except WelineError as error:
             if error.code != ErrorCode.REVISION_NOT_FOUND:
                 raise

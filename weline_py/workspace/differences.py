@@ -6,7 +6,6 @@ import stat
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from weline_py.errors import WelineError
 from weline_py.platforms.paths import slashed
 from weline_py.workspace.comparisons import STAGED, WORK_TREE, Comparison, comparison_for
 from weline_py.workspace.git import git, try_git
-from weline_py.workspace.old_versions import is_blob, read_blobs
+from weline_py.workspace.old_versions import blob_sizes_in, is_blob, read_blobs
 from weline_py.workspace.staged import ask_about_index
 from weline_py.workspace.submodules import SUBMODULE_MODE, recorded_submodules
 from weline_py.workspace.worktree import Workspace, open_workspace
@@ -44,29 +43,50 @@ class Difference(NamedTuple):
     remark: str = ""  # Why it has no lines to show.
 
 
-def differences_of(
-    workspace: Workspace, comparison: Comparison, untracked: Sequence[str] | None = None
-) -> list[Difference]:
-    """`untracked` spares git a walk of the work tree, for a caller that has a fresh listing."""
+class GitReport(NamedTuple):
+    """What git says of two states. It knows nothing of untracked files."""
+
+    comparison: Comparison
+    differences: list[Difference]
+    # Where the head is the work tree: what may not show there against the base, although `git status` lists it.
+    staged: Sequence[Difference] = ()
+    submodules: Sequence[Difference] = ()
+
+
+def differences_of(workspace: Workspace, comparison: Comparison) -> list[Difference]:
+    return with_untracked(workspace, ask_git(workspace, comparison), None)
+
+
+def ask_git(workspace: Workspace, comparison: Comparison) -> GitReport:
     root = workspace.root
+    base = comparison.base
     if comparison.head == STAGED:
-        return list(_parsed(ask_about_index(workspace, "diff-index", "--cached", *_RAW, comparison.base, "--"), ""))
+        return GitReport(comparison, _staged(workspace, base))
     if comparison.head != WORK_TREE:
-        return list(_parsed(git(root, "diff-tree", "-r", *_RAW, comparison.base, comparison.head, "--"), ""))
+        listing = git(root, "diff-tree", "-r", *_RAW, base, comparison.head, "--")
+        return GitReport(comparison, list(_parsed(listing, "")))
+    listing = git(root, "diff-index", *_RAW, base, "--", settings=_without_filters(root))
+    on_disk = list(_parsed(listing, ON_DISK))
+    return GitReport(comparison, on_disk, _staged(workspace, base), list(_submodules_with_changes(workspace)))
+
+
+def with_untracked(workspace: Workspace, report: GitReport, untracked: Sequence[str] | None) -> list[Difference]:
+    """All that differs. `untracked` spares git a walk of the work tree, for a caller that has a fresh listing."""
+    if report.comparison.head != WORK_TREE:
+        return report.differences
+    root = workspace.root
     if untracked is None:
         untracked = _untracked(workspace)
-    listing = git(root, "diff-index", *_RAW, comparison.base, "--", settings=_without_filters(root))
-    found = {one.path: one for one in _parsed(listing, ON_DISK)}
+    found = {one.path: one for one in report.differences}
     for path in untracked:
         # After `git rm --cached`, a file is both deleted and untracked.
         deleted = found.get(path, Difference(path, "", ""))
         found[path] = deleted._replace(new_blob=ON_DISK, new_mode=_mode_on_disk(root / path), is_untracked=True)
     found = {path: one for path, one in found.items() if not _is_only_touched(root, one)}
-    # Neither shows on the disk against the base, but `git status` lists both.
-    remark = _UNDONE_ON_A_BRANCH if comparison.commits else _UNDONE
-    for staged in differences_of(workspace, replace(comparison, head=STAGED)):
+    remark = _UNDONE_ON_A_BRANCH if report.comparison.commits else _UNDONE
+    for staged in report.staged:
         found.setdefault(staged.path, staged._replace(remark=remark))
-    for submodule in _submodules_with_changes(workspace):
+    for submodule in report.submodules:
         found.setdefault(submodule.path, submodule)
     return list(found.values())
 
@@ -85,10 +105,13 @@ def read_small_blobs(root: Path, blobs: Iterable[str], limit: int) -> dict[str, 
 def _read_from_git(root: Path, blobs: list[str], limit: int) -> dict[str, bytes]:
     if not blobs:
         return {}
-    sizes = try_git(root, "cat-file", "--batch-check", stdin="\n".join([*blobs, ""]).encode()).stdout.decode()
-    rows = [line.split() for line in sizes.splitlines()]
-    small = [row[0] for row in rows if row[1] == "blob" and int(row[2]) <= limit]
+    listing = try_git(root, "cat-file", "--batch-check", stdin="\n".join([*blobs, ""]).encode()).stdout
+    small = [blob for blob, size in blob_sizes_in(listing).items() if size <= limit]
     return dict(read_blobs(root, small))
+
+
+def _staged(workspace: Workspace, base: str) -> list[Difference]:
+    return list(_parsed(ask_about_index(workspace, "diff-index", "--cached", *_RAW, base, "--"), ""))
 
 
 def _parsed(listing: bytes, unhashed: str) -> Iterator[Difference]:

@@ -8,6 +8,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from weline_py.workspace.git import try_git
+from weline_py.workspace.old_versions import blob_sizes_in, blobs_in
 
 _COMMITS_PER_CALL = 48
 _BLOBS_PER_CALL = 16
@@ -149,9 +150,7 @@ class FileLog:
         """With the next older ones, which saves a process for each."""
         start = self._upcoming.index(wanted) if wanted in self._upcoming else len(self._upcoming)
         names = "".join(f"{blob}\n" for blob in [wanted, *self._upcoming[start + 1 : start + _BLOBS_PER_CALL]])
-        listing = self._git("cat-file", "--batch-check", stdin=names, may_fail=True).decode()
-        found = [line.split() for line in listing.split("\n")[:-1]]
-        sizes = {facts[0]: int(facts[2]) for facts in found if facts[1] == "blob"}
+        sizes = blob_sizes_in(self._git("cat-file", "--batch-check", stdin=names, may_fail=True))
         if wanted not in sizes:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         if sizes[wanted] > self._most_bytes:
@@ -159,11 +158,7 @@ class FileLog:
         chosen = [blob for blob, size in sizes.items() if size <= self._most_bytes]
         output = self._git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in chosen))
         self._blobs = dict(list(self._blobs.items())[-_BLOBS_PER_CALL:])
-        position = 0
-        for blob in chosen:
-            position = output.index(b"\n", position) + 1
-            self._blobs[blob] = output[position : position + sizes[blob]]
-            position += sizes[blob] + 1
+        self._blobs.update(blobs_in(output))
 
     def _check_time(self) -> None:
         if monotonic() >= self._deadline:

@@ -43,13 +43,25 @@ def read_blobs(root: Path, blobs: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     """Those that this clone has."""
     for start in range(0, len(blobs), _BATCH):
         names = "\n".join([*blobs[start : start + _BATCH], ""])
-        output = try_git(root, "cat-file", "--batch", stdin=names.encode()).stdout
-        at = 0
-        while (end := output.find(b"\n", at)) >= 0:
-            name, *facts = output[at:end].split()
-            at = end + 1 + (int(facts[1]) + 1 if facts[1:] else 0)
-            if facts[1:]:
-                yield name.decode(), output[end + 1 : at - 1]
+        yield from blobs_in(try_git(root, "cat-file", "--batch", stdin=names.encode()).stdout)
+
+
+def blobs_in(output: bytes) -> Iterator[tuple[str, bytes]]:
+    """Reads what `git cat-file --batch` prints. An object that is missing has a heading without a size."""
+    position = 0
+    while (end := output.find(b"\n", position)) >= 0:
+        name, _kind, *size = output[position:end].split()
+        position = end + 1
+        if size:
+            stop = position + int(size[0])
+            yield name.decode(), output[position:stop]
+            position = stop + 1
+
+
+def blob_sizes_in(output: bytes) -> dict[str, int]:
+    """Reads what `git cat-file --batch-check` prints. It leaves out what is missing, and a line that was cut off."""
+    rows = [line.split() for line in output.decode().split("\n")[:-1]]
+    return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
 
 
 def is_blob(data: bytes, blob: str) -> bool:

@@ -70,6 +70,7 @@ def is_test(path: str) -> bool:
     return kind_of(path) == "test"
 
 
+@lru_cache(maxsize=1 << 14)
 def is_auxiliary(path: str) -> bool:
     """Code that is not the product itself: examples, benchmarks, scripts."""
     return bool(_AUXILIARY.search(path))

@@ -30,11 +30,23 @@ def new_words(revision: FileRevision) -> list[str]:
     rules = free_name_rules(new.language) if new else None
     if new is None or rules is None:
         return []
-    now = _words(new.language, new.data)
     declared = _declared(new)
-    dropped = _declared(revision.old) - declared
-    known = (set(_words(revision.old.language, revision.old.data)) - dropped) | declared | rules.builtins
-    return [word for word in now if word not in known][:_MOST_WORDS]
+    dropped = _declared(revision.old_excerpt) - declared
+    members = {symbol.name for symbol in new.outline.symbols}
+
+    def words_new_in(old_data: bytes, new_data: bytes) -> list[str]:
+        known = (set(_words(revision.old.language, old_data)) - dropped) | declared | members
+        return [word for word in _words(new.language, new_data) if word not in known and rules.may_need_import(word)]
+
+    unchanged = revision.unchanged
+    if unchanged is None:
+        return words_new_in(revision.old.data, new.data)[:_MOST_WORDS]
+    new_excerpt = unchanged.new_excerpt(dropped)
+    words = words_new_in(unchanged.old_excerpt(dropped), new_excerpt)
+    if words:
+        # A function that the excerpt leaves out may have used them all along.
+        words = words_new_in(unchanged.old_excerpt({*dropped, *words}), new_excerpt)
+    return words[:_MOST_WORDS]
 
 
 def undefined_names(
@@ -47,19 +59,22 @@ def undefined_names(
 
 
 def unused_imports(revision: FileRevision) -> LooseEnd | None:
-    old = revision.old
     new = revision.new
     rules = free_name_rules(new.language) if new else None
     if new is None or rules is None or new.path.endswith(rules.exporting_files):
         return None
+    # It is asked only about names that the new version does not use, and so neither does what it leaves out.
+    old = revision.old_excerpt
     old_names = {_local_name(old, item) for item in old.outline.imports}
     old_uses = _Uses(old, free_name_rules(old.language) or rules)
     new_uses = _Uses(new, rules)
     places = []
     for item in new.outline.imports:
         name = _local_name(new, item)
+        if not name or name in rules.always_used or new_uses.has(name):
+            continue
         written = new.line_text(item.start_line)
-        if not name or name in rules.always_used or new_uses.has(name) or rules.is_kept_on_purpose(item, written):
+        if rules.is_kept_on_purpose(item, written):
             continue
         is_new = name not in old_names and not rules.imports_work_unnamed and not rules.may_be_misnamed(item, written)
         if is_new or (name in old_names and old_uses.has(name)):

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
-from weline_py.editing.diffs import line_hunks
+from weline_py.editing.loose_ends.unchanged import Hunk, UnchangedFunctions
 from weline_py.index import Definition
+from weline_py.languages import is_code
 from weline_py.regions import Source
+from weline_py.regions.hunks import line_hunks
 from weline_py.syntax.model import Symbol
 
 _CALLABLE = ("function", "method", "macro")
@@ -19,11 +20,6 @@ _ACCESS = re.compile(r"(?<!\S)(?:private|protected|public|export|pub(?:\([^)]*\)
 _OPEN = ("public ", "export ", "pub ", "pub(crate) ")
 _LIST_BYTES = 4000
 _NAME_TO_LIST_BYTES = 200
-
-
-class Hunk(NamedTuple):
-    old: range
-    new: range
 
 
 class FileRevision:
@@ -37,6 +33,16 @@ class FileRevision:
     def hunks(self) -> list[Hunk]:
         return [Hunk(*pair) for pair in line_hunks(self.old.data, self.new.data if self.new else b"")]
 
+    @property
+    def unchanged(self) -> UnchangedFunctions | None:
+        """None where the versions must be read whole."""
+        return self._unchanged_and_excerpt[0]
+
+    @property
+    def old_excerpt(self) -> Source:
+        """The old version, perhaps without some functions that the new one has too. Its offsets are its own."""
+        return self._unchanged_and_excerpt[1]
+
     def hunk_at(self, line: int) -> Hunk | None:
         return next((hunk for hunk in self.hunks if line in hunk.old), None)
 
@@ -46,6 +52,8 @@ class FileRevision:
 
     def removed(self) -> Iterator[list[Definition]]:
         """Outermost symbols only: a renamed class keeps its members."""
+        if self._in_old_excerpt.keys() <= self._after.keys():
+            return
         gone = self._before.keys() - self._after.keys()
         for name, definitions in self._before.items():
             if name in gone and name.rpartition(".")[0] not in gone and name not in _NEVER_USED:
@@ -53,17 +61,39 @@ class FileRevision:
 
     def with_changed_signature(self, renamed: Mapping[str, str]) -> Iterator[list[Definition]]:
         """New definitions that are called in another way. One more overload, or a renamed type, changes no call."""
-        for name, definitions in self._before.items():
+        old = self.old_excerpt
+        for name, definitions in self._in_old_excerpt.items():
             if self.new and name in self._after and definitions[0].symbol.kind in _CALLABLE:
                 now = [found.symbol for found in self._after[name]]
-                if _headers(self.old, definitions) == _headers(self.new, self._after[name]):
+                if _headers(old, definitions) == _headers(self.new, self._after[name]):
                     continue
-                before = {_call_shape(self.old, _opened(found.symbol, now), renamed) for found in definitions}
+                before = {_call_shape(old, _opened(found.symbol, now), renamed) for found in definitions}
                 if not before <= {_call_shape(self.new, found.symbol, renamed) for found in self._after[name]}:
                     yield self._after[name]
 
-    def added(self) -> Iterator[Definition]:
-        return (found for name, definitions in self._after.items() if name not in self._before for found in definitions)
+    def added(self, bare_name: str) -> Iterator[Definition]:
+        for name, definitions in self._after.items():
+            namesakes = [found for found in definitions if found.symbol.name == bare_name]
+            if namesakes and name not in self._in_old_excerpt and name not in self._before:
+                yield from namesakes
+
+    @cached_property
+    def _unchanged_and_excerpt(self) -> tuple[UnchangedFunctions | None, Source]:
+        old = self.old
+        new = self.new
+        if new is None or not old.data or old.language != new.language or not is_code(new.language):
+            return None, old
+        unchanged = UnchangedFunctions(old, new, self.hunks)
+        if not unchanged:
+            return None, old
+        excerpt = old if old.has_outline else Source(old.path, unchanged.excerpt_to_confirm())
+        if excerpt.language == old.language and unchanged.are_confirmed_by(excerpt.outline):
+            return unchanged, excerpt
+        return None, old
+
+    @cached_property
+    def _in_old_excerpt(self) -> dict[str, list[Definition]]:
+        return _by_qualified_name(self.old_excerpt)
 
     @cached_property
     def _before(self) -> dict[str, list[Definition]]:

@@ -80,8 +80,7 @@ def _counts(word: re.Pattern[bytes], source: Source, lines: Iterable[int]) -> Co
 
 def _answered_anew(graph: Graph, outcome: DraftFiles, name: str, seconds: float) -> set[tuple[str, int]]:
     """When the plan defines the name elsewhere: the lines that mean that definition, or only mention it."""
-    added = [found for revision in outcome.by_new_path.values() for found in revision.added()]
-    namesakes = [found for found in added if found.symbol.name == name]
+    namesakes = [found for revision in outcome.by_new_path.values() for found in revision.added(name)]
     if not namesakes:
         return set()
     places = graph.uses(namesakes, contents=outcome.contents, seconds=seconds, other_styles=True).occurrences

@@ -17,6 +17,10 @@ class FreeNameRules:
     always_used: ClassVar[tuple[str, ...]] = ()  # Imports that the compiler uses by itself.
     exporting_files: ClassVar[tuple[str, ...]] = ()  # The endings of files whose imports are there for others.
 
+    def may_need_import(self, word: str) -> bool:
+        """By its spelling alone, which spares a parse of the file."""
+        return word not in self.builtins
+
     def needs_import(self, files: Files, path: str, word: str, place: WordPlace) -> bool | None:
         """None: only if the project has it somewhere that it can be imported from."""
         return None

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-import pygit2
-from pygit2.enums import DiffOption
+from weline_py.regions.hunks import line_hunks
 
 _DECORATOR_SIGNS = (b"@", b"#[")
 
@@ -22,12 +21,7 @@ class LineDiff:
         new = new.replace(b"\r\n", b"\n")
         self.old_lines = old.split(b"\n")
         self.new_lines = new.split(b"\n")
-        flags = DiffOption.INDENT_HEURISTIC | DiffOption.FORCE_TEXT
-        patch = pygit2.Patch.create_from(old, new, flag=flags, context_lines=0)
-        self.hunks = [
-            HistoryHunk(_lines(hunk.old_start, hunk.old_lines), _lines(hunk.new_start, hunk.new_lines))
-            for hunk in patch.hunks
-        ]
+        self.hunks = [HistoryHunk(_from_zero(before), _from_zero(after)) for before, after in line_hunks(old, new)]
 
     @property
     def similarity(self) -> float:
@@ -68,11 +62,8 @@ class LineDiff:
         return span.start < hunk.new.start < span.stop
 
 
-def _lines(start: int, count: int) -> range:
-    """From git's form, in which an empty range is named by the line before it."""
-    if count:
-        return range(start - 1, start - 1 + count)
-    return range(start, start)
+def _from_zero(lines: range) -> range:
+    return range(lines.start - 1, lines.stop - 1)
 
 
 def _overlap(one: range, other: range) -> range:
