@@ -206,7 +206,8 @@ def test_the_skill_of_a_module_that_has_moved_is_replaced(shop):
 
 def test_a_file_is_not_read_again_for_each_name(repo, monkeypatch):
     names = [f"limitNumber{n}x" for n in range(200)]
-    guide = "".join(f"- `{name.upper()}` sets a limit.\n" for name in names)
+    guide = "".join(f"- `Limits.{name.upper()}` sets a limit.\n" for name in names)
+    repo.commit({"limits.py": "class Limits:\n    pass\n"})
     repo.commit({"docs/guide.md": guide, "conf.ini": "".join(f"{name} = 1\n" for name in names)})
     reads = []
     content = Index.content

@@ -110,7 +110,7 @@ def test_history_forgets_a_hidden_file(repo, settings):
     repo.commit(FILES).commit({"private/payroll.py": "", "shop.py": "", ".cursorignore": "private/\n"})
     with closing(Index(repo.workspace, settings)) as index:
         index.refresh()
-        assert list(GitHistory(index).last_definitions(["salary_table", "price"])) == ["price"]
+        assert [version.path for version, _ in GitHistory(index).old_code()] == ["shop.py"]
 
 
 def test_symbols_can_be_read_where_all_but_a_few_files_are_hidden(repo):

@@ -4,11 +4,14 @@ import os
 import posixpath
 import re
 from collections import Counter
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 
 from weline_py.doc_drift.mentions import Mention
 from weline_py.index import Definition, Index
 from weline_py.languages.naming import folders_above
+from weline_py.syntax.model import Symbol
 from weline_py.syntax.sites.words import find_word
 from weline_py.words.markdown import GENERATED_MARK
 from weline_py.workspace.exclusions import excluded_by_path
@@ -38,17 +41,24 @@ def is_changelog_or_plan(path: str) -> bool:
     return bool(_OF_THE_PAST.search(path))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_product(path: str) -> bool:
     return kind_of(path) == "code" and not (is_auxiliary(path) or excluded_by_path(path) or _BORROWED.search(path))
+
+
+def _belongs_to(definition: Definition, owner: str) -> bool:
+    """The owner may be a type, a file or a folder."""
+    full_name = f"{definition.path}.{definition.symbol.qualified_name}"
+    return owner in full_name and owner in re.split("[/.]", full_name)[:-1]
 
 
 class CurrentCode:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.definitions = cache(self._definitions)
         self.is_used = cache(self._is_used)
         self._meant = cache(self._find_meant)
-        self._definitions_by_name = cache(self._read_definitions)
+        self._files_defining = cache(self._find_files_defining)
+        self._symbols_in = cache(self._read_symbols)
         self._searches = Counter[str]()
         self._words_by_path: dict[str, frozenset[bytes]] = {}
 
@@ -61,36 +71,49 @@ class CurrentCode:
         return None if GENERATED_MARK in text else text
 
     def meant_by(self, mention: Mention) -> list[Definition]:
-        """With an owner, only those that it names, as a type, a file or a folder."""
+        """At most two, since callers ask only whether there is one or several. An owner narrows them."""
         return self._meant(mention.name, mention.owner)
 
     def _find_meant(self, name: str, owner: str) -> list[Definition]:
-        found = self.definitions(name)
         if not owner:
-            return found
-        owned = [one for one in found if owner in re.split("[/.]", f"{one.path}.{one.symbol.qualified_name}")[:-1]]
+            return list(islice(self._definitions(name), 2))
+        owned = list(islice((one for one in self._definitions(name) if _belongs_to(one, owner)), 2))
         if owned or owner[0].isupper():
             return owned
-        return found
+        return self._meant(name, "")
+
+    def is_defined(self, name: str) -> bool:
+        return bool(self._meant(name, ""))
 
     def owner_of(self, mention: Mention) -> Definition | None:
         """The type of ours that it names as the owner."""
-        return next(iter(self.definitions(mention.owner)), None) if mention.owner[:1].isupper() else None
+        if not mention.owner_type:
+            return None
+        return next(iter(self._meant(mention.owner_type, "")), None)
+
+    def is_specific(self, mention: Mention) -> bool:
+        """False for a plain word that the code still uses, since that may be a dependency's name."""
+        return bool(mention.is_compound_name or self.owner_of(mention) or not self.is_used(mention.name))
 
     def called_by(self, mention: Mention) -> Definition | None:
         """The one function that it can mean; for a class that is called, its constructor."""
-        is_specific = (
+        looks_like_code = (
             mention.is_compound_name
             or mention.name[0].isupper()
             or (mention.is_marked and (mention.owner or mention.arguments is not None))
         )
-        if not is_specific or len(meant := self.meant_by(mention)) != 1 or not is_product(meant[0].path):
+        if not looks_like_code:
+            return None
+        meant = self.meant_by(mention)
+        if len(meant) != 1 or not is_product(meant[0].path):
             return None
         if meant[0].symbol.kind in ("function", "method"):
             return meant[0]
-        outline = self.index.outline(meant[0].path) if mention.arguments else None
-        members = (Definition(meant[0].path, at, one) for at, one in enumerate(outline.symbols if outline else ()))
-        own = [one for one in members if one.symbol.parent == meant[0].position and one.symbol.name in _CONSTRUCTORS]
+        return self._constructor_of(meant[0]) if mention.arguments else None
+
+    def _constructor_of(self, owner: Definition) -> Definition | None:
+        constructors = [one for name in _CONSTRUCTORS for one in self._definitions_in(owner.path, name)]
+        own = [one for one in constructors if one.symbol.parent == owner.position]
         return own[0] if len(own) == 1 else None
 
     def has_code_in(self, folder: str) -> bool:
@@ -104,37 +127,59 @@ class CurrentCode:
     def places_of(self, mention: Mention, document: str) -> list[str]:
         """The paths that it may mean."""
         folder = posixpath.dirname(document)
-        bases = [folder] if mention.kind == "link" else [folder, module_of(document, self.index.has).folder, ""]
+        bases = [folder]
+        if mention.kind != "link":
+            bases += [module_of(document, self.index.has).folder, ""]
         paths = (posixpath.normpath(posixpath.join(base, mention.text)).lstrip("/") for base in bases)
         return [path for path in dict.fromkeys(paths) if not path.startswith("..")]
 
     def path_of(self, mention: Mention, document: str) -> str | None:
-        places = self.places_of(mention, document)
-        if found := next((path for path in places if os.path.lexists(self.index.workspace.root / path)), None):
-            return found
+        for place in self.places_of(mention, document):
+            if place and os.path.lexists(self.index.workspace.root / place):
+                return place
+        if mention.kind == "link":
+            return None
         tail = "/" + mention.text.lstrip("./")
-        named = [] if mention.kind == "link" else self.index.paths_named(tail.rpartition("/")[2])
+        named = self.index.paths_named(tail.rpartition("/")[2])
         return next((path for path in named if f"/{path}".endswith(tail)), None)
 
-    def _definitions(self, name: str) -> list[Definition]:
-        paths = [path for path in self.index.files_defining(name) if not is_document(path)]
-        return [found for path in paths[:_MOST_FILES] for found in self._definitions_by_name(path).get(name, ())]
+    def _definitions(self, name: str) -> Iterator[Definition]:
+        """An outline is read only when it is reached."""
+        for path in self._files_defining(name):
+            yield from self._definitions_in(path, name)
 
-    def _read_definitions(self, path: str) -> dict[str, list[Definition]]:
-        found: dict[str, list[Definition]] = {}
+    def _find_files_defining(self, name: str) -> list[str]:
+        paths = (path for path in self.index.files_defining(name) if not is_document(path))
+        return list(islice(paths, _MOST_FILES))
+
+    def _definitions_in(self, path: str, name: str) -> list[Definition]:
+        symbols, positions = self._symbols_in(path)
+        return [Definition(path, position, symbols[position]) for position in positions.get(name, ())]
+
+    def _read_symbols(self, path: str) -> tuple[tuple[Symbol, ...], dict[str, list[int]]]:
+        """The file's symbols, and their positions by name."""
         outline = self.index.outline(path)
-        for position, symbol in enumerate(outline.symbols if outline else ()):
-            found.setdefault(symbol.name, []).append(Definition(path, position, symbol))
-        return found
+        symbols = outline.symbols if outline else ()
+        positions: dict[str, list[int]] = {}
+        for position, symbol in enumerate(symbols):
+            positions.setdefault(symbol.name, []).append(position)
+        return symbols, positions
 
     def _is_used(self, name: str) -> bool:
         """Whether code or config has the word. In a test, it must be more than a word in a title."""
-        referring = set(self.index.files_referring(name))
-        for path in self.index.files_with_word(name):
-            counts = path in referring or kind_of(path) != "test"
-            if counts and not is_document(path) and self._has_word(path, name.encode()):
-                return True
-        return False
+        if self._any_has_word(self.index.files_referring(name), name):
+            return True
+        holders = (path for path in self.index.files_with_word(name) if kind_of(path) != "test")
+        return self._any_has_word(holders, name)
+
+    def _any_has_word(self, paths: Iterable[str], name: str) -> bool:
+        """The index ignores case, so the text decides. Small files are the quickest to ask."""
+        code = sorted((path for path in paths if not is_document(path)), key=self._size_of)
+        return any(self._has_word(path, name.encode()) for path in code)
+
+    def _size_of(self, path: str) -> int:
+        record = self.index.record(path)
+        return record.size if record else 0
 
     def _has_word(self, path: str, word: bytes) -> bool:
         """A file that is asked about often is split into words once, which keeps the whole check linear."""

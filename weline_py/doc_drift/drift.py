@@ -1,10 +1,15 @@
 """Rate documents against the code."""
 
-from collections.abc import Collection, Iterator
+import gc
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from weline_py.cancellation import stop_if_cancelled
 from weline_py.doc_drift.classify import MentionClassifier
 from weline_py.doc_drift.current_code import CurrentCode, is_changelog_or_plan
+from weline_py.doc_drift.git_history import GitHistory
+from weline_py.doc_drift.lost_definitions import LostDefinitions
 from weline_py.doc_drift.mentions import Mention, conflict_line, mentions_in
 from weline_py.doc_drift.ratings import DriftFinding, Rating
 from weline_py.index import Index
@@ -13,8 +18,22 @@ from weline_py.workspace.folders import ignored_among, not_checked_out
 
 _STEPS_PER_DOCUMENT = 3
 _STEPS_PER_REPORT = 50
+_OBJECTS_PER_COLLECTION = 50_000
+_Item = TypeVar("_Item")
 
 
+@contextmanager
+def _collecting_garbage_rarely() -> Iterator[None]:
+    """A check keeps millions of tuples, and at Python's default rate the collector walks them again and again."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+@_collecting_garbage_rarely()
 def rate(
     index: Index, documents: list[str], named: Collection[str] = (), progress: Progress | None = None
 ) -> list[Rating]:
@@ -22,10 +41,14 @@ def rate(
     code = CurrentCode(index)
     skipped = {path for path in documents if is_changelog_or_plan(path) and path not in named}
     texts = _texts_of(code, [path for path in documents if path not in skipped])
-    steps = _Steps(_STEPS_PER_DOCUMENT * len(texts), progress)
+    history = GitHistory(index)
+    steps = _Steps(_STEPS_PER_DOCUMENT * len(texts) + len(history.code_versions), progress)
 
     mentions = {path: list(mentions_in(texts[path])) for path in steps.through(texts)}
-    judge = MentionClassifier(code, texts, (one for path in steps.through(texts) for one in mentions[path]))
+    all_mentions = (one for path in steps.through(texts) for one in mentions[path])
+    lost = LostDefinitions(code, all_mentions, steps.through(history.old_code()))
+    steps.skip_to_last(len(texts))
+    judge = MentionClassifier(code, history, lost, texts)
     findings = {path: _findings_in(judge, path, texts[path], mentions[path]) for path in steps.through(texts)}
     excused = _excused_paths(index, findings)
 
@@ -41,18 +64,24 @@ def rate(
 
 
 class _Steps:
+    """Reports progress, and stops a cancelled call between two steps."""
+
     def __init__(self, total: int, progress: Progress | None) -> None:
         self._total = total
         self._progress = progress
         self._done = 0
 
-    def through(self, paths: Collection[str]) -> Iterator[str]:
-        for path in paths:
+    def through(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        for item in items:
             stop_if_cancelled()
-            yield path
+            yield item
             self._done += 1
             if self._progress and self._done % _STEPS_PER_REPORT == 0:
                 self._progress(self._done, self._total, "Checking documents")
+
+    def skip_to_last(self, steps: int) -> None:
+        """The search of the history may end early, or not be needed."""
+        self._done = self._total - steps
 
 
 def _texts_of(code: CurrentCode, documents: list[str]) -> dict[str, str]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote
 
@@ -33,7 +34,11 @@ _NOT_OF_TODAY = re.compile(
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _USED_IN_CODE = re.compile(r"\b(?:import|new) $")
+_ANCHOR_OR_QUERY = re.compile("[#?]")
+_NOT_A_LOCAL_FILE = re.compile(r"[:{$<*]|^//")
+_LINE_NUMBERS = re.compile(r":[\d,-]+$")
 _CALL_LINES = 12
+_LONGEST_LINE = 4000
 
 
 @dataclass(frozen=True)
@@ -46,20 +51,21 @@ class Mention:
     is_historical: bool = False
 
     @property
-    def parts(self) -> list[str]:
-        return _SEPARATOR.split(self.text)
-
-    @property
     def name(self) -> str:
-        return self.parts[-1]
+        return _owner_and_name(self.text)[1]
 
     @property
     def owner(self) -> str:
-        return "".join(self.parts[-2:-1])
+        return _owner_and_name(self.text)[0]
+
+    @property
+    def owner_type(self) -> str:
+        """An owner in capitals is a type. Any other may be a variable, and is left out."""
+        owner = self.owner
+        return owner if owner[:1].isupper() else ""
 
     def may_mean(self, path: str, qualified_name: str) -> bool:
-        """An owner in capitals is a type, and must be this one. Any other may be a variable."""
-        return not self.owner[:1].isupper() or self.owner in re.split("[/.]", f"{path}.{qualified_name}")
+        return not self.owner_type or self.owner_type in re.split("[/.]", f"{path}.{qualified_name}")
 
     def is_defined_in(self, document: str) -> bool:
         """Whether it is an example's own name."""
@@ -75,25 +81,41 @@ class Mention:
         return bool(_COMPOUND_NAME.search(self.name))
 
 
-def mentions_in(text: str, words: Collection[str] = ("",)) -> Iterator[Mention]:
-    """In the lines that hold one of the words."""
+@lru_cache(maxsize=1 << 12)
+def _owner_and_name(symbol: str) -> tuple[str, str]:
+    parts = ["", *_SEPARATOR.split(symbol)]
+    return parts[-2], parts[-1]
+
+
+def mentions_in(text: str, words: Collection[str] | None = None) -> Iterator[Mention]:
+    """With `words`, only in the lines that hold one of them."""
     lines = list(_lines(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)))
     for number, (line, is_code) in enumerate(lines, 1):
-        if len(line) < 4000 and any(word in line for word in words):
-            following = ""
-            if is_code and line.rstrip().endswith("("):
-                following = " ".join(more for more, _ in lines[number : number + _CALL_LINES])
-            yield from dict.fromkeys(_in_line(number, line, following, is_code=is_code))
+        if not line or len(line) >= _LONGEST_LINE:
+            continue
+        if words is not None and not any(word in line for word in words):
+            continue
+        following = ""
+        if is_code and line.rstrip().endswith("("):
+            following = " ".join(more for more, _ in lines[number : number + _CALL_LINES])
+        mentions = list(dict.fromkeys(_in_line(number, line, following, is_code=is_code)))
+        if mentions and _is_not_of_today(line):
+            mentions = [replace(one, is_historical=True) for one in mentions]
+        yield from mentions
 
 
 def conflict_line(text: str) -> int:
     """Of the first unresolved merge, or 0. One in a fence is an example."""
-    marks = [
-        (line[:7], number)
-        for number, (line, is_code) in enumerate(_lines(text), 1)
-        if not is_code and line[:8] in ("<<<<<<< ", ">>>>>>> ")
-    ]
-    return next((number for (mark, number), (after, _) in pairwise(marks) if (mark, after) == ("<" * 7, ">" * 7)), 0)
+    if "<<<<<<< " not in text:
+        return 0
+    marks = []
+    for number, (line, is_code) in enumerate(_lines(text), 1):
+        if not is_code and line.startswith(("<<<<<<< ", ">>>>>>> ")):
+            marks.append((line[0], number))
+    for (mark, number), (next_mark, _) in pairwise(marks):
+        if mark == "<" and next_mark == ">":
+            return number
+    return 0
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
@@ -112,30 +134,63 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
         yield "", bool(fence)
 
 
+def _is_not_of_today(line: str) -> bool:
+    """By its prose alone. A name or a path may have such a word in it."""
+    prose = _SPAN.sub("x", line)
+    if "]" in prose:
+        prose = _LINK.sub("]", prose)
+    if "/" in prose:
+        prose = _PATH.sub(" ", prose)
+    return bool(_NOT_OF_TODAY.search(prose))
+
+
 def _in_line(number: int, line: str, following: str, *, is_code: bool) -> Iterator[Mention]:
-    """`following` is where the arguments of a call go on."""
-    past = bool(_NOT_OF_TODAY.search(_PATH.sub(" ", _LINK.sub("]", _SPAN.sub("x", line)))))
-    if not is_code:
-        for link in _LINK.finditer(_SPAN.sub("x", line)):
-            target = unquote(re.split("[#?]", link[1] or link[2])[0])
-            if target and not re.search(r"[:{$<*]|^//", target):
-                yield Mention(number, "link", target, is_historical=past)
+    """`following` is where the arguments of a call go on.
+
+    Each step takes what it finds out of the line. Most lines lack the character that a step's pattern needs.
+    """
+    if not is_code and "]" in line:
+        yield from _links_in(number, line)
         line = _LINK.sub("]", line)
+    if not is_code and "`" in line:
         for span in _SPAN.finditer(line):
-            code = (span[1] or span[2]).strip().lstrip("~\\")
-            if _WHOLE_PATH.fullmatch(path := re.sub(r":[\d,-]+$", "", code)):
-                yield Mention(number, "path", path, is_historical=past)
-            elif symbol := _SYMBOL.fullmatch(code):
-                yield Mention(number, "symbol", symbol[1], symbol[2], is_historical=past)
-            else:
-                continue
-            line = line.replace(span[0], " ")
-    line = _URL.sub("x", line)
-    yield from (Mention(number, "path", path, is_marked=False, is_historical=past) for path in _PATH.findall(line))
-    line = _PATH.sub("x", line)
-    for symbol in takewhile(lambda symbol: symbol.start() < len(line), _SYMBOL.finditer(line + following)):
-        is_used = is_code and (symbol[2] is not None or _USED_IN_CODE.search(line, 0, symbol.start()))
-        if is_used or _COMPOUND_NAME.search(symbol[1]):
-            mention = Mention(number, "symbol", symbol[1], symbol[2], False, past)
-            if is_used or mention.is_compound_name:
+            if mention := _in_span(number, span[1] or span[2]):
                 yield mention
+                line = line.replace(span[0], " ")
+    if "://" in line:
+        line = _URL.sub("x", line)
+    if "/" in line:
+        for path in _PATH.findall(line):
+            yield Mention(number, "path", path, is_marked=False)
+        line = _PATH.sub("x", line)
+    yield from _symbols_in(number, line, following, is_code=is_code)
+
+
+def _links_in(number: int, line: str) -> Iterator[Mention]:
+    for link in _LINK.finditer(_SPAN.sub("x", line)):
+        target = unquote(_ANCHOR_OR_QUERY.split(link[1] or link[2])[0])
+        if target and not _NOT_A_LOCAL_FILE.search(target):
+            yield Mention(number, "link", target)
+
+
+def _in_span(number: int, span: str) -> Mention | None:
+    code = span.strip().lstrip("~\\")
+    path = _LINE_NUMBERS.sub("", code)
+    if _WHOLE_PATH.fullmatch(path):
+        return Mention(number, "path", path)
+    if symbol := _SYMBOL.fullmatch(code):
+        return Mention(number, "symbol", symbol[1], symbol[2])
+    return None
+
+
+def _symbols_in(number: int, line: str, following: str, *, is_code: bool) -> Iterator[Mention]:
+    """Those that an example calls, imports or makes, and any name of several words."""
+    if not (is_code or _COMPOUND_NAME.search(line)):
+        return
+    for symbol in _SYMBOL.finditer(line + following):
+        if symbol.start() >= len(line):
+            break
+        text, arguments = symbol.groups()
+        is_used = is_code and (arguments is not None or _USED_IN_CODE.search(line, 0, symbol.start()))
+        if is_used or _COMPOUND_NAME.search(_owner_and_name(text)[1]):
+            yield Mention(number, "symbol", text, arguments, is_marked=False)

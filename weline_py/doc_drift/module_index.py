@@ -41,29 +41,44 @@ def rewrites_for(
         wanted[meta] = json_with_digest(
             {"schema_version": "module-skill-meta.v1", "marker": MARKER, "file_hash": text_hash(wanted[skill])}
         )
-    rewrites = _outdated(index, files, f"{folder}/skills/", meta) if with_skill else []
+    rewrites = []
+    if with_skill:
+        rewrites += _outdated(index, files, f"{folder}/skills/", meta)
     for path, after in wanted.items():
-        if (before := files.read(path)) is not None:
-            seal = read_if_unchanged(before if path != skill else files.read(meta) or b"") or {}
-            if seal.get("marker") != MARKER or (path == skill and seal.get("file_hash") != text_hash(before)):
-                raise WelineError(
-                    ErrorCode.KNOWLEDGE_CONFLICT,
-                    f"{path} was written or changed by hand, so nothing is written. Move it away.",
-                )
-        rewrites.append(Rewrite(path, before, before if before and text_hash(before) == text_hash(after) else after))
+        before = files.read(path)
+        if before is None:
+            rewrites.append(Rewrite(path, None, after))
+            continue
+        is_ours = _is_sealed_by(files.read(meta), before) if path == skill else _is_marked(before)
+        if not is_ours:
+            message = f"{path} was written or changed by hand, so nothing is written. Move it away."
+            raise WelineError(ErrorCode.KNOWLEDGE_CONFLICT, message)
+        is_current = text_hash(before) == text_hash(after)
+        rewrites.append(Rewrite(path, before, before if is_current else after))
     return rewrites
+
+
+def _is_marked(data: bytes) -> bool:
+    seal = read_if_unchanged(data) or {}
+    return seal.get("marker") == MARKER
+
+
+def _is_sealed_by(meta: bytes | None, skill: bytes) -> bool:
+    seal = read_if_unchanged(meta or b"") or {}
+    return seal.get("marker") == MARKER and seal.get("file_hash") == text_hash(skill)
 
 
 def _outdated(index: Index, files: GeneratedFiles, skills_folder: str, current: str) -> list[Rewrite]:
     """The skills from before the module had this name, unless they were changed by hand."""
     rewrites = []
     for meta in index.paths_named(_META):
+        if meta == current or not meta.startswith(skills_folder):
+            continue
         skill = meta.replace(_META, "SKILL.md")
-        if meta.startswith(skills_folder) and meta != current and (text := files.read(skill)):
-            sealed_text = files.read(meta) or b""
-            seal = read_if_unchanged(sealed_text) or {}
-            if (seal.get("marker"), seal.get("file_hash")) == (MARKER, text_hash(text)):
-                rewrites += [Rewrite(skill, text, None), Rewrite(meta, sealed_text, None)]
+        text = files.read(skill)
+        sealed_text = files.read(meta)
+        if text and _is_sealed_by(sealed_text, text):
+            rewrites += [Rewrite(skill, text, None), Rewrite(meta, sealed_text, None)]
     return rewrites
 
 
@@ -71,9 +86,8 @@ def _knowledge(index: Index, module: Module, name: str, ratings: Sequence[Rating
     own = [path for path in sorted(index.paths()) if holds(module, path) and "/doc/ai/" not in f"/{path}"]
     by_role: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
     code_files = [path for path in own if not is_document(path)]
-    for path in sorted(
-        code_files, key=lambda path: (role_of(path) in ("test", "example or script"), -_weight(index, path))
-    )[:_MOST_FILES]:
+    code_files.sort(key=lambda path: (role_of(path) in ("test", "example or script"), -_weight(index, path)))
+    for path in code_files[:_MOST_FILES]:
         by_role[role_of(path)].append({"path": path, "symbols": _names(index, path, _TOP_KINDS)})
     return {
         "schema_version": "module-knowledge-index.v1",
@@ -94,11 +108,11 @@ def _weight(index: Index, path: str) -> int:
 
 
 def _names(index: Index, path: str, kinds: Sequence[str]) -> list[str]:
-    symbols = outline.symbols if (outline := index.outline(path)) else ()
+    outline = index.outline(path)
+    symbols = outline.symbols if outline else ()
     public = (one for one in symbols if one.kind in kinds and not one.name.startswith("_"))
-    return list(dict.fromkeys(one.name for one in public if one.parent is None or one.kind == "section"))[
-        :_MOST_SYMBOLS
-    ]
+    names = dict.fromkeys(one.name for one in public if one.parent is None or one.kind == "section")
+    return list(names)[:_MOST_SYMBOLS]
 
 
 def _skill(slug: str, knowledge: dict[str, Any]) -> str:

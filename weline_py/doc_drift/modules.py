@@ -29,14 +29,14 @@ def modules_of(index: Index) -> dict[Module, list[str]]:
 
 def module_named(index: Index, spelling: str) -> Module:
     """Any folder will do, and "" or "." is the whole repository."""
-    if (folder := index.policy.readable(spelling.strip() or ".")) == "":
+    folder = index.policy.readable(spelling.strip() or ".")
+    if folder == "":
         return WHOLE
     modules = modules_of(index)
     name = spelling.strip().replace("/", "_").replace("\\", "_").casefold()
     if any(path.startswith(f"{folder}/") for paths in modules.values() for path in paths):
-        return next(
-            (module for module in modules if module.folder == folder), Module(posixpath.basename(folder), folder)
-        )
+        known = (module for module in modules if module.folder == folder)
+        return next(known, Module(posixpath.basename(folder), folder))
     found = [module for module in modules if module.name.casefold() == name]
     if len(found) == 1:
         return found[0]
@@ -57,11 +57,12 @@ def ratings_of(
 ) -> list[Rating]:
     """Its own documents, and of any other the lines that are about it. `paths` are documents, or folders of them."""
     documents = sorted(filter(is_document, index.paths()))
-    if chosen := [Module("", index.policy.readable(path)) for path in paths]:
-        if empty := [one.folder for one in chosen if not any(holds(one, path) for path in documents)]:
-            raise WelineError(
-                ErrorCode.NOT_FOUND, f"{empty[0]} is no indexed document, and holds none. Check the path."
-            )
+    chosen = [Module("", index.policy.readable(path)) for path in paths]
+    for one in chosen:
+        if not any(holds(one, path) for path in documents):
+            message = f"{one.folder} is no indexed document, and holds none. Check the path."
+            raise WelineError(ErrorCode.NOT_FOUND, message)
+    if chosen:
         documents = [path for path in documents if any(holds(one, path) for one in chosen)]
     ratings = []
     for rating in rate(index, documents, [one.folder for one in chosen], progress):

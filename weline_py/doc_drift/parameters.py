@@ -45,6 +45,10 @@ class SignatureParameters:
 
 
 def _name(parameter: str, path: str) -> str:
-    words = re.findall(r"\$\w+", parameter) or re.findall(r"\w+", re.split(r"=|(?<!:):(?!:)", parameter)[0]) or [""]
-    name_is_first = traits_of(language_of(path)).parameter_names_come_first
-    return str(words[0 if name_is_first or "$" in parameter else -1]).lstrip("$")
+    if variable := re.search(r"\$(\w+)", parameter):
+        return variable[1]
+    head = re.split(r"=|(?<!:):(?!:)", parameter)[0]  # Before a default value, or a type after a colon.
+    words: list[str] = re.findall(r"\w+", head) or [""]
+    if traits_of(language_of(path)).parameter_names_come_first or "$" in parameter:
+        return words[0]
+    return words[-1]

@@ -84,7 +84,9 @@ def propose(model: Model, index: Index, ratings: Sequence[Rating], task: str) ->
 
 def _drifted_sections(index: Index, rating: Rating) -> dict[str, Region]:
     """The innermost that holds each fault, unless that is inside another of them."""
-    source = Source(rating.path, (index.read(rating.path) or b"") if rating.faults else b"")
+    if not rating.faults:
+        return {}
+    source = Source(rating.path, index.read(rating.path) or b"")
     sections = [symbol for symbol in source.outline.symbols if symbol.kind == "section"]
     chosen = set()
     for fault in rating.faults:
@@ -96,5 +98,6 @@ def _drifted_sections(index: Index, rating: Rating) -> dict[str, Region]:
 
 
 def _signatures(index: Index, path: str) -> list[str]:
-    symbols = outline.symbols if (outline := index.outline(path)) else ()
+    outline = index.outline(path)
+    symbols = outline.symbols if outline else ()
     return [redact(symbol.signature) for symbol in symbols[:_MOST_SIGNATURES]]

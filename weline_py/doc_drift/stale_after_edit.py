@@ -19,21 +19,30 @@ _MOST_DOCUMENTS = 40
 def made_stale(index: Index, ends: LooseEnds) -> list[Rating]:
     code = CurrentCode(index)
     subjects = [(end.cause, end.subject) for end in ends.found if end.cause != "folder"][:_MOST_SUBJECTS]
-    words = {subject.rpartition("/" if cause in ("moved", "deleted") else ".")[2] for cause, subject in subjects}
-    # A constructor is called by the name of its class.
-    words |= {subject.split(".")[-2] for cause, subject in subjects if cause == "signature" and "." in subject}
+    words = {word for cause, subject in subjects for word in _words_for(cause, subject)}
     holders = {path for word in words for path in index.files_with_word(word) if is_document(path)}
     ratings = []
     for path in sorted(path for path in holders if not is_changelog_or_plan(path))[:_MOST_DOCUMENTS]:
         text = code.text_of(path) or ""
-        mentions = (
-            one
-            for one in mentions_in(text, words)
-            if not (one.is_historical or (one.kind == "symbol" and one.is_defined_in(text)))
-        )
-        if findings := tuple(found for one in mentions for found in _findings(code, one, path, subjects)):
+        mentions = (one for one in mentions_in(text, words) if _is_about_the_code(one, text))
+        findings = tuple(found for one in mentions for found in _findings(code, one, path, subjects))
+        if findings:
             ratings.append(Rating(path, findings))
     return ratings
+
+
+def _words_for(cause: Cause, subject: str) -> list[str]:
+    """A line that is about the subject has one of these."""
+    if cause in ("moved", "deleted"):
+        return subject.split("/")[-1:]
+    if cause == "signature":  # A constructor is called by the name of its class.
+        return subject.split(".")[-2:]
+    return subject.split(".")[-1:]
+
+
+def _is_about_the_code(mention: Mention, document_text: str) -> bool:
+    is_defined_there = mention.kind == "symbol" and mention.is_defined_in(document_text)
+    return not (mention.is_historical or is_defined_there)
 
 
 def stale_lines(ratings: Sequence[Rating]) -> list[str]:

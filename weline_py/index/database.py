@@ -26,6 +26,7 @@ _NOT_FOR_OUTLINES = (
     "call",
     "checks",
     "common",
+    "declared_words",
     "derivations",
     "file_moves",
     "free_names",
