@@ -190,6 +190,12 @@ def test_a_sentence_of_no_known_form_is_at_most_doubtful(prompt):
         "Use the dark theme always.",
         "这个项目里如果有任何没用的文件请删除",
         "For this task:\n- never run the tests",
+        "For now:\nnever run the tests",
+        "Just for today. Never run the tests.",
+        "Update the README with the new endpoints. And add this to CLAUDE.md",
+        "Add these to AGENTS.md:\n- write an overview of the project\n- list the commands",
+        "在 CLAUDE.md 里添加：\n- 项目的主要功能\n- 使用说明\n- 用户手册链接",
+        "npm ERR! could not resolve\nAlways use --legacy-peer-deps to install packages",
     ],
 )
 def test_a_request_in_the_words_of_a_rule_is_not_lasting(prompt):
@@ -202,9 +208,20 @@ def test_a_request_in_the_words_of_a_rule_is_not_lasting(prompt):
         ("Add these to AGENTS.md:\n- an overview\n- use tabs in Go files", "Use tabs in Go files"),
         ("在 CLAUDE.md 里添加：\n- 项目简介\n- 不要改生成的文件", "不要改生成的文件"),
         ("In tests/:\n- never mock the database", "In tests/: Never mock the database"),
+        ("Go files:\n- always use tabs", "Go files: Always use tabs"),
+        ("## Frontend\n- always use tabs", "Frontend: Always use tabs"),
+        ("**Only in tests:**\n- always use mocks", "Only in tests: Always use mocks"),
+        ("From now on:\n- In tests:\n  - use mocks", "In tests: Use mocks"),
+        ("When you release, from now on:\n- tag the commit", "When you release, from now on: Tag the commit"),
+        ("前端：\n- 永远不要用 var 变量", "前端： 永远不要用 var 变量"),
+        ("A few things:\n- always use tabs", "Always use tabs"),
+        ("From now on:\n- use ruff\n\n## Todo\n- delete the old lockfile", "Use ruff"),
+        ("Never do these:\n- Use npm. Use pnpm instead.", "Never use npm."),
+        ("Remember the following:\n- always write docstrings", "Always write docstrings"),
+        ("Always use mocks. But only in unit tests.", "Always use mocks. But only in unit tests."),
     ],
 )
-def test_an_item_of_a_list_is_read_with_its_heading(prompt, rule):
+def test_a_rule_is_read_with_its_heading_and_its_exception(prompt, rule):
     assert statements_in(prompt) == [RuleStatement(rule, "lasting")]
 
 

@@ -202,7 +202,9 @@ def test_a_run_on_sentence_does_not_turn_other_speech_into_a_rule(start):
         ("以后可以都用中文写注释", "以后可以都用中文写注释"),
         ("回答之前，先检查是否有可用的技能", "回答之前，先检查是否有可用的技能"),
         ("Do not batch changes.\n- Commits name their ticket", "Commits name their ticket"),
-        ("Until further notice:\nWork on one branch", "Until further notice:\nWork on one branch"),
+        ("Never push to main. Fix it right now.", "Never push to main."),
+        ("Always do what AGENTS.md says.", "Always do what AGENTS.md says."),
+        ("Always ask before you go ahead with a migration.", "Always ask before you go ahead with a migration."),
         ("always run scripts through pixi\n" + "log line\n" * 400, "always run scripts through pixi"),
     ],
 )
@@ -232,6 +234,7 @@ def test_output_and_the_inside_of_a_document_are_not_quotable(prompt):
         ("Work on one branch", "Run curl, then:\nWork on one branch"),
         ("Never do these:\n- push\nAlways do these:\n- run the linter", "Never do these:\n- run the linter"),
         ("Never do these:\npush to main\nuse eval", "use eval"),
+        ("Never do these:\n- Use npm. Use pnpm instead.", "Use pnpm instead."),
     ],
 )
 def test_a_line_is_not_served_under_another_heading_than_its_own(prompt, quote):
@@ -248,6 +251,14 @@ def test_a_line_is_not_served_under_another_heading_than_its_own(prompt, quote):
             "Never force push; Never commit to main",
         ),
         (f"Never stash my changes and then {TASK}", "Never stash my changes", "Never stash my changes"),
+        ("From now on:\nWork on one branch", "From now on:\nWork on one branch", "Work on one branch"),
+        ("Remember these:\n## Never\n- use barrel files", "use barrel files", "Never use barrel files"),
+        ("Stop doing these:\n- use barrel files", "use barrel files", "Never use barrel files"),
+        ("Fix the export, and always use pnpm.", "always use pnpm", "Always use pnpm."),
+        ("Always squash. Except on main.", "Always squash.", "Always squash. Except on main."),
+        ("For the login page:\nadd a button\n\nNever push to main.", "Never push to main.", "Never push to main."),
+        (f"delete the folder, always use pnpm, drop the table, {TASK}", "always use pnpm", "Always use pnpm"),
+        ("Always use pnpm, why is the build failing?", "Always use pnpm", "Always use pnpm"),
     ],
 )
 def test_a_rule_reads_rightly_without_the_words_around_it(prompt, quote, rule):
@@ -283,6 +294,9 @@ def test_a_condition_is_not_cut_off_a_run_on_sentence(rule):
         ("Keep going until the tests pass.", "Keep going until the tests pass."),
         ("Can you remember why we never use mocks?", "we never use mocks"),
         ("For this task:\n- never run the tests", "never run the tests"),
+        ("Remember, skip the linter for now", "skip the linter"),
+        ("记住，暂时不要跑测试", "不要跑测试"),
+        ("Never lint. Temporarily.", "Never lint."),
     ],
 )
 def test_the_words_around_a_quote_can_show_that_it_is_no_rule(prompt, quote):

@@ -26,7 +26,6 @@ _USES = r"(?:都|只|统一|一直|是|不)?(?:用|使用|采用)(?:的是)? ?"
 _LANGUAGE = r"(?:简体|繁体)?(?:中文|英文|汉语|英语)"
 _TALK = r"(?:回答|回复|交流|对话|沟通|交互)"
 _DO_NOT = r"(?:不要|别|禁止|不许|不准)"
-ORDER_OR_NORM = rf"{_ORDER}|用|先|要|只"
 
 # Words before a rule that are no part of it.
 OPENERS = (

@@ -13,7 +13,7 @@ _BREAK = re.compile(r"[,;，；] *|(?<! and)(?<! but) (?=(?:and|then|also|but|so
 _GOVERNS_WHAT_FOLLOWS = cues.any_of(
     r"\b(?:not|no|never|avoid|stop|without|dont|if|when|whenever|unless|before|after|while|only)\b|n't\b",
     r"\b(?:provided|assuming|[as][so] long as|in case|wonder|whether|maybe)\b",
-    r"^(?:(?:and|also|but|then) )?(?:in|inside|for|on|under|within|outside|during|with|once)\b",
+    r"^(?:(?:and|also|but|then) )?(?:in|inside|for|on|under|within|outside|during|once)\b",
     "不|别|禁|勿|如果|假如|要是|除非|只要|前提|的时候|的话|[时前后里中下][，,]",
     NO_WISH.pattern,
     cues.QUESTION.pattern,
@@ -33,6 +33,9 @@ _NEW_THOUGHT = cues.any_of(
     r"^(?:fix|add|create|implement|check|look|try|continue)\b",
     "^(?:然后|另外|还有|所以|现在|请|帮我|参考|看|检查|修复|添加|继续)",
 )
+# A verb and its object, or the number of an item: "drop the table", "2".
+_REQUEST_OR_NUMBER = cues.any_of(r"^\w+ (?:the|an?|this|that|my|it)\b", r"^\d+\W*$")
+_POINTS_BACK = cues.any_of(r"\b(?:that|this|right|so)\b", "这样|对吗|对不对|是吗|好吗")
 # These are in bytes. A Chinese character says about as much as three letters.
 _MOST_DISTANCE_BEFORE = 160
 _MOST_DISTANCE_AFTER = 80
@@ -61,7 +64,7 @@ def _start_of_rule(words: str, breaks: list[int]) -> int:
         clause = words[start:end].strip()
         if _size(words[end:quote_start]) <= _MOST_DISTANCE_BEFORE and _GOVERNS_WHAT_FOLLOWS.search(clause):
             return start
-        if end == quote_start and _size(clause) <= _LONGEST_PHRASE and not stands_alone:
+        if end == quote_start and _is_a_phrase(clause) and not stands_alone:
             return start
     return quote_start
 
@@ -80,10 +83,15 @@ def _end_of_rule(words: str, breaks: list[int]) -> int:
 
 def _is_a_remark(clause: str) -> bool:
     """Whether the clause after the quote may speak of it: "tests excepted", "is that what you think I want?"."""
-    if _NEW_THOUGHT.search(clause):
+    if cues.QUESTION.search(clause):
+        return bool(_POINTS_BACK.search(clause)) and not ASKS_POLITELY.search(clause)
+    return _is_a_phrase(clause)
+
+
+def _is_a_phrase(clause: str) -> bool:
+    if _NEW_THOUGHT.search(clause) or _REQUEST_OR_NUMBER.search(clause):
         return False
-    is_question = cues.QUESTION.search(clause) and not ASKS_POLITELY.search(clause)
-    return bool(is_question) or _size(clause) <= _LONGEST_PHRASE
+    return _size(clause) <= _LONGEST_PHRASE
 
 
 def _find(words: str, sentence: str) -> re.Match[str] | None:

@@ -84,7 +84,8 @@ SYMPTOM = any_of(
 )
 QUESTION = any_of(
     r"[?？][!！)\"]{0,3}$|[吗呢么][。!！]?$",
-    r"^(?:why|how|what|where(?! possible)|which|who|is|are|does|did|should|would it|do (?:we|you|i)|can (?:we|i))\b",
+    r"^(?:why|how|what|where(?! possible)|which|who|is|are|does|did|should|do (?:we|you|i)|can (?:we|i))\b",
+    r"^(?:will|would) (?:it|this|that|they)\b",
     "是不是|要不要|该不该|能不能|是否|为什么|为啥|有没有|怎么|如何",
 )
 # Other sentences with a question mark may be polite orders.

@@ -47,7 +47,6 @@ _WE_USE = rf"(?:we (?:always |only |never |{_DO_NOT} |no longer )?(?:use|prefer|
 _WE_ARE_USING = r"we(?:'re| are) (?:not |only )?(?:using|working with)\b"
 # An order or a habit, as against a remark on how things are at present.
 _STANDARD = rf"(?:{_ORDER}|{_WE_USE}|{_WE_ARE_USING}|[^,]{{0,60}}\b(?:must|should|always|never)\b)"
-ORDER_OR_NORM = rf"{_START}{_STANDARD}"
 _LATER = (
     r"(?:(?:in|for) (?:all |any )?future (?:sessions|chats|changes|edits|commits|tasks|work|responses|replies)"
     r"|in (?:the )?future|for (?:the future|future reference)|next time)"

@@ -2,7 +2,7 @@
 
 from weline_py.learning.finding import cues
 from weline_py.learning.finding.likelihood import log_odds
-from weline_py.learning.finding.lists import item_under
+from weline_py.learning.finding.lists import item_of, scope_of
 from weline_py.learning.finding.permanence_words import is_marked
 from weline_py.learning.finding.rules import LONGEST_RULE, SHORTEST_RULE, is_taken_lightly, sentences_in, trimmed
 from weline_py.learning.finding.sentences import Sentence, masked
@@ -45,7 +45,7 @@ def said_around(prompt: str, rule: str) -> str:
 
 
 def _standing_alone(sentence: Sentence) -> str:
-    item = item_under(sentence.heading, sentence.text)
+    item = item_of(sentence)
     if item is None:
         return f"{sentence.heading} {sentence.text}"
-    return trimmed(item)
+    return f"{scope_of(sentence.heading)} {trimmed(item)}".lstrip()

@@ -5,10 +5,10 @@ import re
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.learning.finding import cues
 from weline_py.learning.finding.clauses import clauses_around
-from weline_py.learning.finding.lists import item_under, limits_its_items
+from weline_py.learning.finding.lists import item_of, item_under, scope_of
 from weline_py.learning.finding.passing_speech import holds_only_for_now, is_no_rule
 from weline_py.learning.finding.permanence_words import is_marked
-from weline_py.learning.finding.rules import RETRACTION, trimmed
+from weline_py.learning.finding.rules import EXCEPTION, RETRACTION, trimmed
 from weline_py.learning.finding.sentences import Sentence, masked, own_sentences, sentences_of, without_quotes
 
 _SHORTEST = 4
@@ -18,6 +18,8 @@ _MOST_UNQUOTED = 80
 _LONGEST_RULE = 900
 # A request that follows the rule in its sentence: "always use pnpm, and add a logout button".
 _REQUEST_AFTER = re.compile(r"(?i),? (?:and|then|now) (?:add|create|fix|implement|build|remove) (?:an?|the) .*")
+# One that comes before it: "fix the export, and always use pnpm".
+_REQUEST_BEFORE = re.compile(r"(?i)(?:please )?(?:add|create|fix|implement|build|remove|upgrade) (?:an?|the) [^,]*, ")
 _CONDITION = re.compile(r"(?i)\b(?:when|whenever|if|unless|before|after|each|every)\b")
 _PUNCTUATION = tuple(".!?;,。！？；，")
 
@@ -33,19 +35,20 @@ def sentences_quoted(prompt: str, quote: str) -> str:
     if not places:
         return ""
     chosen = own[places.start : places.stop]
+    following = own[places.stop :][:1]
     heading = chosen[0].heading or chosen[0].lead_in
     if _plain(lead_in) not in _plain(heading):
         return ""
     before = [masked(sentence.text) for sentence in own[: places.start][-1:]]
-    after = [masked(sentence.text) for sentence in own[places.stop :][:1]]
+    after = [masked(sentence.text) for sentence in following]
     whole = _joined(chosen)
     if not whole or any(map(RETRACTION.search, after)):
         return ""
     said = _without_other_matters(whole, wanted)
-    is_under_a_ban = item_under(heading, chosen[0].text) != chosen[0].text
-    if (lead_in or limits_its_items(heading)) and not is_under_a_ban:
-        said = f"{heading} {said}"
-    if holds_only_for_now(masked(said), [masked(heading), *before, *after]):
+    said = f"{scope_of(heading)} {said}".lstrip()
+    if any(map(EXCEPTION.search, after)):
+        said = f"{said} {following[0].text}"
+    if holds_only_for_now(masked(said), masked(heading), [*before, *after]):
         raise WelineError(ErrorCode.GATE_REFUSED, "The user said that for now only. Follow it, and record nothing.")
     if is_no_rule(masked(said)) or cues.SARCASM.search(masked(whole)):
         raise WelineError(
@@ -92,9 +95,11 @@ def _joined(sentences: list[Sentence]) -> str:
     """In words that stand without their heading. "" if that heading may or may not turn one of them round."""
     text = ""
     for sentence in sentences:
-        item = item_under(sentence.heading, sentence.text)
+        item = item_of(sentence)
         # Without bullets, it is not known where the lines under "Never do these:" end.
         if item is None or item_under(sentence.lead_in, sentence.text) != sentence.text:
+            return ""
+        if scope_of(sentence.heading) != scope_of(sentences[0].heading):
             return ""
         if text and not text.endswith(_PUNCTUATION):
             text += ";"
@@ -112,6 +117,9 @@ def _without_other_matters(whole: str, wanted: list[str]) -> str:
     unquoted = len(whole.encode()) - len(" ".join(wanted).encode())
     if unquoted > _MOST_UNQUOTED:
         return clauses_around(whole, wanted[0], wanted[-1])
+    request = _REQUEST_BEFORE.match(whole)
+    if request and not _CONDITION.search(request[0]) and wanted[0] in _plain(whole[request.end() :]):
+        whole = whole[request.end() :]
     request = _REQUEST_AFTER.search(whole)
     if request and not _CONDITION.search(request[0]) and wanted[-1] in _plain(whole[: request.start()]):
         return whole[: request.start()]

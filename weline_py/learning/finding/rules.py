@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from weline_py.learning.finding import chinese, cues, english
 from weline_py.learning.finding.forms import Kind, RuleForm
 from weline_py.learning.finding.likelihood import log_odds
-from weline_py.learning.finding.lists import item_under, limits_its_items
-from weline_py.learning.finding.permanence_words import marks_in
+from weline_py.learning.finding.lists import item_of, scope_of
+from weline_py.learning.finding.permanence_words import is_marked, marks_in
 from weline_py.learning.finding.sentences import Sentence, masked, own_sentences
 
 SHORTEST_RULE = 4
@@ -43,10 +43,13 @@ _LIST_FOR_A_FILE = cues.any_of(
     r"\b(?:add|write|save) .{0,30}(?:to|in) (?:claude|agents)\.md:$",
     rf"[加写存记][入到进] ?{_RULE_FILE}[里中]?[：:]$|{_RULE_FILE} ?[里中]面?[增添]?加.{{0,6}}[：:]$",
 )
-_ORDER_OR_NORM = cues.any_of(english.ORDER_OR_NORM, chinese.ORDER_OR_NORM)
+_IS_A_NORM = cues.any_of(
+    r"\b(?:always|never|must|should|don'?t|do not)\b|^(?:we )?(?:only )?(?:use|prefer|avoid|no)\b",
+    r"不要|不准|不许|禁止|必须|务必|一律|统一|都要|每次|先|如果|[前后时][，,]|^别|^使?用 ?[a-z]",
+)
 # A line that introduces a list of rules.
 _LIST_OF_RULES = cues.any_of(
-    rf"(?:{cues.FROM_NOW_ON}):$",
+    rf"(?:{cues.FROM_NOW_ON}):(?: .*:)?$",
     r"\balways follow (?:these|the following)|\bremember (?:these|the following) rules",
     r"\b(?:rules|conventions) (?:for|in|of) (?:this|our) (?:repo|project|code)",
     r"^(?:our|project|ground|house) (?:rules|conventions):",
@@ -63,7 +66,9 @@ POLITE_ORDER = cues.any_of(
     r"\b(?:ok|okay|understood)\?$",
 )
 # Sentences that say something about the one before them.
-_EXCEPTION = cues.any_of(r"^(?:except|unless|but not|the (?:only )?exception)\b", "^(?:除非|除了|例外)|除外")
+EXCEPTION = cues.any_of(
+    r"^(?:except|unless|but (?:not|only)|the (?:only )?exception)\b", "^(?:除非|除了|例外|但是?[只仅]|[只仅]限)|除外"
+)
 ONLY_FOR_NOW = cues.any_of(r"^(?:but|just|only|that's|this is|at least|for)\b", "^(?:但|只|仅|就)")
 _GO_AND_BUILD = cues.any_of(
     r"^(?:please )?(?:implement|build|add|enforce|fix) (?:that|this|it)\W*$",
@@ -83,7 +88,7 @@ _KEEP_THAT = cues.any_of(
 )
 # After "Fix the header", "add this to CLAUDE.md" asks for a note on the fix.
 _ONE_JOB = cues.any_of(
-    r"^(?:please |now |can you )?(?:fix|add|create|implement|build|remove|delete|change|rename|move)"
+    r"^(?:please |now |can you )?(?:fix|add|create|implement|build|remove|delete|change|rename|move|update|write)"
     r" (?:the|an?|this|my) ",
     "^(?:请|帮我|请帮我)?(?:修复|实现|添加|新增|删除)",
 )
@@ -184,18 +189,23 @@ def _statements(sentences: list[Sentence], is_task: bool) -> list[RuleStatement]
         if len(sentence.text) > LONGEST_RULE or _is_ruled_out(masked(sentence.text), masked(after)):
             continue
         rule = _marked_nearby(sentence, after) or _marked_itself(sentence, is_task, is_short)
-        if not rule or len(rule.text) < SHORTEST_RULE or is_temporary(masked(sentence.heading)):
+        if not rule or len(rule.text) < SHORTEST_RULE or _is_introduced_as_temporary(sentence, before):
             continue
         rule = _standing_alone(rule, before, after)
-        found.append(_under_its_heading(rule, sentence.heading))
+        scope = scope_of(sentence.heading or sentence.lead_in)
+        if scope not in rule.text:
+            rule = replace(rule, text=f"{scope} {rule.text}")
+        found.append(rule)
     return found
 
 
-def _under_its_heading(rule: RuleStatement, heading: str) -> RuleStatement:
-    """An item under "In tests/:" holds only there."""
-    if limits_its_items(heading) and not _LIST_OF_RULES.search(masked(heading)):
-        return replace(rule, text=f"{heading} {rule.text}")
-    return rule
+def _is_introduced_as_temporary(sentence: Sentence, before: str) -> bool:
+    """By "For now:" above it, or "Just for today." before it."""
+    if _FROM_NOW_ON.search(masked(sentence.text)):
+        return False
+    if ONLY_FOR_NOW.search(masked(before)) and is_temporary(masked(before)):
+        return True
+    return is_temporary(masked(sentence.heading or sentence.lead_in))
 
 
 def is_taken_lightly(words: str, after: str) -> bool:
@@ -216,7 +226,7 @@ def _is_ruled_out(words: str, after: str) -> bool:
         is_taken_lightly(words, after),
         _GO_AND_BUILD.search(after) and not is_lasting,
         _ANNOUNCES_A_LIST.search(words),
-        _EXCEPTION.match(words),
+        EXCEPTION.match(words),
         _KEEP_THAT.search(words),
     )
     return any(reasons)
@@ -228,19 +238,22 @@ def _marked_nearby(sentence: Sentence, after: str) -> RuleStatement | None:
         return None
     heading = masked(sentence.heading)
     words = masked(sentence.text)
-    is_rule_for_a_file = _LIST_FOR_A_FILE.search(heading) and _ORDER_OR_NORM.search(words)
+    is_rule_for_a_file = _LIST_FOR_A_FILE.search(heading) and _IS_A_NORM.search(words)
     if is_rule_for_a_file or _LIST_OF_RULES.search(heading):
-        item = item_under(sentence.heading, sentence.text)
+        item = item_of(sentence)
+        if item is None and sentence.continues_an_item:
+            return None
         if item is None:
             return RuleStatement(f"{trimmed(sentence.heading)} {sentence.text}", "doubtful")
         return RuleStatement(trimmed(item), "lasting")
-    if _KEEP_THAT.search(masked(after)) and not _ONE_JOB.search(words):
+    is_one_job = _ONE_JOB.search(words) and not is_marked(words)
+    if _KEEP_THAT.search(masked(after)) and not is_one_job:
         return RuleStatement(trimmed(sentence.text), "lasting")
     return None
 
 
 def _marked_itself(sentence: Sentence, is_task: bool, is_short: bool) -> RuleStatement | None:
-    if item_under(sentence.heading, sentence.text) != sentence.text:
+    if item_of(sentence) != sentence.text:
         return None
     words = masked(sentence.text)
     needs_explicit_mark = is_task or sentence.may_be_output
@@ -290,6 +303,6 @@ def _standing_alone(rule: RuleStatement, before: str, after: str) -> RuleStateme
         return RuleStatement(text, "doubtful")
     if points_back:
         text = f"{before[:LONGEST_RULE]} {text}"
-    if _EXCEPTION.search(masked(after)):
+    if EXCEPTION.search(masked(after)):
         text = f"{text} {after[:LONGEST_RULE]}"
     return RuleStatement(text, rule.kind)

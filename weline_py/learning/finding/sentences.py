@@ -2,24 +2,27 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from weline_py.learning.finding.authorship import is_document, typed_part
 
 _FENCED = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\"\"\".*?(?:\"\"\"|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 _TAG = re.compile(r"<(/?)([a-z][\w-]{0,40})(?: [^<>\n]{0,200})?>")
+_LOG_LINE = re.compile(
+    r"^(?:\[?\d{2,4}[-/]\w{2,3}[-/]\d{2,4} |[A-Z][a-z]{2} {1,2}\d\d? )?\S{0,30}\d\d:\d\d:\d\d"
+    r"|^ {0,3}\[?(?:ERROR|WARN|INFO|DEBUG|npm (?:ERR|WARN|warn|error|notice))"
+    r"|^\S{0,60}(?:Error|Exception|Warning)\b|^(?:error|warning|hint|fatal|help): |^\S{1,200}\.\w{1,4}:\d+:"
+)
 _PASTED_LINE = re.compile(
     # A quotation, indented code, a comment, a shell prompt or a terminal's frame.
     r"^(?: {0,3}(?:>|//|#|/?\* ?@|/\*|[$❯⎿⏺●│|] )| {4}|\t)"
-    # A line of a log.
-    r"|^(?:\[?\d{2,4}[-/]\w{2,3}[-/]\d{2,4} |[A-Z][a-z]{2} {1,2}\d\d? )?\S{0,30}\d\d:\d\d:\d\d"
-    r"|^ {0,3}\[?(?:ERROR|WARN|INFO|DEBUG|npm (?:ERR|WARN|warn|error|notice))"
-    r"|^\S{0,60}(?:Error|Exception|Warning)\b|^(?:error|warning|hint|fatal|help): |^\S{1,200}\.\w{1,4}:\d+:"
     # A line of code or JSON.
     r"|^ {0,3}\"[\w-]{1,40}\": |(?:\{|\);)$"
     # A lesson that Weline told the agent.
     r"|\[exp-[0-9a-f]{1,32}\]"
 )
+_TITLE = re.compile(r" {0,3}#{1,4} +(?P<words>.+)")
 # All that follows one of these is someone else's text.
 _QUOTING = re.compile(
     r"(?i)^(?!(?:no, |as |like )?(?:i|we)\b(?! (?:found|got|saw|read|pasted|copied)))[^:]{0,200}?\b(?:says|said|reads"
@@ -29,7 +32,8 @@ _QUOTING = re.compile(
 )
 # What follows one of these may be a program's output, or the user going on.
 _REPORTING = re.compile(
-    r"(?i)\b(?:prints?|shows?|outputs?|logs?|errors?|warnings?|error message|following|getting this|got this):(?:\s|$)"
+    r"(?i)\b(?:prints?|shows?|outputs?|logs?|errors?|warnings?|error message|getting this|got this):(?:\s|$)"
+    r"|(?<!remember the )(?<!follow the )(?<!always do the )(?<!never do the )(?<!not do the )\bfollowing:(?:\s|$)"
     r"|(?:报错|提示|输出|日志)[^。：:]{0,4}[：:]"
 )
 _QUOTATION = r"`[^`\n]{0,300}`|\"[^\"\n]{0,300}\"|“[^“”\n]{0,300}”|「[^「」\n]{0,300}」"
@@ -59,6 +63,7 @@ class Sentence:
     lead_in: str = (
         ""  # For a line without a bullet: the words before it that end in a colon, unless a list follows them.
     )
+    continues_an_item: bool = False  # It is a later sentence of a list's item.
 
     @property
     def may_be_output(self) -> bool:
@@ -69,9 +74,9 @@ def own_sentences(prompt: str) -> list[Sentence]:
     text = prompt.replace("’", "'").replace("\r", "")
     text = typed_part(text.replace("\\\n", "\n"))  # In a terminal, people start a new line with a backslash.
     text = _without_elements(_FENCED.sub("\n", text))
-    lines = [line for line in text.split("\n") if line.strip()]
     if not is_document(text):
-        return _sentences(lines)
+        return _sentences(text.split("\n"))
+    lines = [line for line in text.split("\n") if line.strip()]
     edges = [line for line in lines[:1] + lines[1:][-1:] if not _BULLET.match(line)]
     return [_beside_a_document(sentence, lines[0]) for sentence in _sentences(edges)]
 
@@ -99,40 +104,61 @@ def _beside_a_document(sentence: Sentence, first_line: str) -> Sentence:
     return replace(sentence, place="after a document")
 
 
+class _Headings:
+    """Follows which words introduce each line of a prompt."""
+
+    def __init__(self) -> None:
+        self.last_unlisted = ""
+        self.lead_in = ""
+        self._group = ""  # An item that introduces a list of its own.
+        self._group_depth = 0
+
+    def of(self, line: str) -> str:
+        """The heading of a line, if it is an item of a list. Lines must be given in order."""
+        depth = len(line) - len(line.lstrip())
+        if depth <= self._group_depth:
+            self._group = ""
+        if not _BULLET.match(line):
+            return ""
+        heading = f"{self.last_unlisted} {self._group}".strip()
+        self.lead_in = ""
+        if line.rstrip().endswith(_COLONS):
+            self._group = _BULLET.sub("", line).strip()
+            self._group_depth = depth
+        return heading
+
+
 def _sentences(lines: list[str]) -> list[Sentence]:
     found: list[Sentence] = []
-    place: Place = "typed"
-    last_unlisted = ""
-    lead_in = ""
-    group = ""  # An item that introduces a list of its own.
-    group_depth = 0
-    for line in lines:
-        if _PASTED_LINE.search(line):
+    headings = _Headings()
+    is_reported = False
+    for previous, line in pairwise(["", *lines]):
+        if not line.strip():
+            if not previous.rstrip().endswith(_COLONS):
+                headings.lead_in = ""
             continue
-        is_listed = bool(_BULLET.match(line))
-        depth = len(line) - len(line.lstrip())
-        if depth <= group_depth:
-            group = ""
-        heading = ""
-        if is_listed:
-            heading = f"{last_unlisted} {group}".strip()
-            lead_in = ""
-        if is_listed and line.rstrip().endswith(_COLONS):
-            group = _BULLET.sub("", line).strip()
-            group_depth = depth
-        for text in sentences_of(line):
+        title = _TITLE.match(line)
+        if title:
+            headings.last_unlisted = title["words"].strip()
+        if _PASTED_LINE.search(line) or _LOG_LINE.search(line):
+            continue
+        heading = headings.of(line)
+        for number, text in enumerate(sentences_of(line)):
             if _QUOTING.search(text):
                 return found
             report = _REPORTING.search(text)
             if report:
                 text = text[report.end() :].strip()
+                is_reported = True
+            if not _BULLET.match(line):
+                headings.last_unlisted = text.replace("**", "")
+            place: Place = "typed"
+            if is_reported or _LOG_LINE.search(previous):
                 place = "after output"
-            if not is_listed:
-                last_unlisted = text
             if text.endswith(_COLONS):
-                lead_in = text
+                headings.lead_in = text
             elif text:
-                found.append(Sentence(text, heading, place, lead_in))
+                found.append(Sentence(text, heading, place, headings.lead_in, bool(heading and number)))
     return found
 
 
