@@ -40,7 +40,7 @@ class Comparing:
         return Compared(self._spelling, comparison, list(by_path.values()), conflicts)
 
     def _ask_git(self) -> tuple[GitReport, dict[str, dict[int, str]]]:
-        comparison = comparison_for(self._workspace.root, self._spelling)
+        comparison = comparison_for(self._workspace, self._spelling)
         report = ask_git(self._workspace, comparison)
         if comparison.head in (WORK_TREE, STAGED):
             return report, conflicted_files(self._workspace)

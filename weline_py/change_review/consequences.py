@@ -89,7 +89,9 @@ def _changes_of(index: Index, section: FileSection, is_past: bool) -> Iterator[C
         return  # It was deleted, and has been added again.
     if is_past and section.source and not section.version:
         new = section.source.data
-        old = None if old is None else _undone(section.source, section.hunks)
+        # Without later changes or other line endings, undoing the hunks would give the old bytes again.
+        if old is not None and not (new == file.new_text and old == file.old_text):
+            old = _undone(section.source, section.hunks)
     before = None if old is None else Version(old)
     after = None if new is None else Version(new)
     if file.moved_from:

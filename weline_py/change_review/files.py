@@ -2,11 +2,12 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from weline_py.index import Index
+from weline_py.index.background import in_background
 from weline_py.regions.hunks import line_hunks
 from weline_py.regions.region import printable_path
 from weline_py.retrieval.sources import Sources
@@ -135,20 +136,26 @@ class ChangeReader:
         index = self._index
         stored = (blob for one in differences for blob in (one.old_blob, one.new_blob) if blob and blob != ON_DISK)
         limit = max((size_limit(one.path, index.read_limit) for one in differences), default=0)
-        blobs = read_small_blobs(index.workspace.root, stored, limit)
-        for difference in differences:
-            self._outcomes[difference] = self._file_or_reason(difference, blobs)
+        # Git finds the old versions while the new ones are read.
+        reading = in_background(partial(read_small_blobs, index.workspace.root, list(stored), limit))
+        on_disk = {one.path: self._read_from_disk(one.path) for one in differences if one.new_blob == ON_DISK}
+        blobs = reading.result()
+        for one in differences:
+            new = on_disk[one.path] if one.new_blob == ON_DISK else blobs.get(one.new_blob)
+            self._outcomes[one] = self._file_or_reason(one, blobs.get(one.old_blob), new)
 
-    def _file_or_reason(self, one: Difference, blobs: Mapping[str, bytes]) -> ChangedFile | str:
+    def _read_from_disk(self, path: str) -> bytes | None:
+        """With its outline, if the index has that."""
+        data = self._index.read(path)
+        if data is not None and not is_binary(data):
+            self._sources.adopt(path, data)
+            self._index.stored_outline_for(path, data)
+        return data
+
+    def _file_or_reason(self, one: Difference, old: bytes | None, new: bytes | None) -> ChangedFile | str:
         index = self._index
-        old = blobs.get(one.old_blob)
-        new = blobs.get(one.new_blob)
-        if one.new_blob == ON_DISK:
-            new = index.read(one.path)
-            if new is None:
-                return index.policy.why_not_shown(one.path, index.read_limit)
-            if not is_binary(new):
-                self._sources.adopt(one.path, new)
+        if one.new_blob == ON_DISK and new is None:
+            return index.policy.why_not_shown(one.path, index.read_limit)
         if (one.old_blob and old is None) or (one.new_blob and new is None):
             return "too large, or not in this clone"
         if new and any(is_blob(new, blob) for blob in self._secret_blobs):

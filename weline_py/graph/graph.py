@@ -15,7 +15,7 @@ from weline_py.graph.family import find_family, find_ties, find_used_as_one, ren
 from weline_py.graph.fields import UNLISTED, find_assigned_field
 from weline_py.graph.files import GraphFiles, Readers
 from weline_py.graph.free_names import find_free_names
-from weline_py.graph.impact import find_impact
+from weline_py.graph.impact import find_impact, find_subclasses
 from weline_py.graph.imports import find_importers, imports_file
 from weline_py.graph.model import Collision, Impact, Importer, Occurrence, Overrides, Uses
 from weline_py.graph.overrides import find_overrides
@@ -165,6 +165,13 @@ class Graph:
             resolver = self._current()
             current = _relocated(resolver, definition)
             return find_impact(resolver, current, depth, most_bytes) if current else Impact((), (), (), complete=False)
+
+    def subclasses(self, definition: Definition) -> list[Definition]:
+        """Those of its `impact`, without the cost of the callers."""
+        with self._lock:
+            resolver = self._current()
+            current = _relocated(resolver, definition)
+            return find_subclasses(resolver, current)[0] if current else []
 
     def callees(self, definition: Definition, depth: int) -> Impact:
         """In the place of `callers`, what the symbol calls."""

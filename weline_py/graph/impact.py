@@ -5,12 +5,12 @@ import re
 from weline_py.cancellation import stop_if_cancelled
 from weline_py.graph.members import BUILTIN_MEMBERS
 from weline_py.graph.model import CallingSymbol, Impact
+from weline_py.graph.nearness import nearest_first
 from weline_py.graph.overrides import find_overrides
 from weline_py.graph.places import find_places
 from weline_py.graph.resolver import Resolver
 from weline_py.graph.target import Target
 from weline_py.index import Definition
-from weline_py.languages.common.files import distance
 from weline_py.languages.common.values import Verdict, WordPlace, is_type, symbols_among
 from weline_py.syntax.sites.terms import Name
 from weline_py.syntax.sites.words import find_word
@@ -31,7 +31,7 @@ _REMARK = re.compile(rb"\s*(?://|/?\*|#)")
 
 def find_impact(resolver: Resolver, definition: Definition, depth: int, most_bytes: float) -> Impact:
     """The stages: subclasses or overrides, callers level by level, and the tests among them."""
-    subclasses, has_all_subclasses = _subclasses(resolver, definition)
+    subclasses, has_all_subclasses = find_subclasses(resolver, definition)
     walk = _Walk(resolver, most_bytes)
     callers = walk.callers(definition, depth)
     paths = [caller.path for caller in callers] + [heir.path for heir in subclasses]
@@ -40,7 +40,7 @@ def find_impact(resolver: Resolver, definition: Definition, depth: int, most_byt
     return Impact(tuple(callers), tuple(subclasses), tuple(dict.fromkeys(tests)), complete)
 
 
-def _subclasses(resolver: Resolver, definition: Definition) -> tuple[list[Definition], bool]:
+def find_subclasses(resolver: Resolver, definition: Definition) -> tuple[list[Definition], bool]:
     """Of a member, its overrides. Also whether they are all."""
     if is_type(definition):
         return resolver.hierarchy.descendants(definition, _MAX_SUBTYPE_FILES)
@@ -160,7 +160,7 @@ class _Walk:
             return []
         word = name.encode()
         found: list[tuple[str, Definition | None]] = []
-        for path in sorted(paths, key=lambda path: (distance(callee.path, path), path))[:_MAX_FILES]:
+        for path in nearest_first(callee.path, paths)[:_MAX_FILES]:
             data = files.content(path)
             uncalled = (at for at in find_word(data, word) if not data.startswith(b"(", at + len(word)))
             starts = [at for at in uncalled if _may_be_value(data, at, owner is not None)]
@@ -186,7 +186,7 @@ class _Walk:
             if not naming.issuperset(paths):
                 self.complete = False
             paths = [path for path in paths if path in naming]
-        return sorted(paths, key=lambda path: distance(callee.path, path))
+        return nearest_first(callee.path, paths)
 
     def _files_naming_its_type(self, member: Definition, owner: Definition) -> set[str]:
         """Its own class, or a base that also has the member."""

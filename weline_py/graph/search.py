@@ -54,7 +54,10 @@ class Search:
         # If time runs out, it should do so on the files that do not even name the symbol's class.
         owners = filter(None, map(self._resolver.hierarchy.owner, self._target.own))
         likely = frozenset().union(*(self._files.holding(owner.symbol.name) for owner in owners))
-        for path in sorted(contents, key=lambda path: (path not in own_paths, path not in likely)):
+        # A question about a draft brings all its files, and most of those lack the name.
+        holding = self._files.holding(self._target.name)
+        paths = [path for path in contents if path in holding or path in own_paths]
+        for path in sorted(paths, key=lambda path: (path not in own_paths, path not in likely)):
             stop_if_cancelled()
             if self._resolver.linkers.of(path) in self._target.linkers:
                 self._search_code(path, contents[path], parse=path in own_paths or self._in_time())

@@ -9,9 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 from weline_py.graph.members import BUILTIN_MEMBERS
-from weline_py.languages.common.files import Table, distance
+from weline_py.graph.nearness import nearest_first
+from weline_py.languages.common.files import Table
 from weline_py.languages.common.testing import stem_of
 from weline_py.syntax.model import CALLABLE_KINDS, Outline, Symbol
 from weline_py.syntax.sites.words import find_word
@@ -51,6 +53,7 @@ class _Walk:
         self._index = suite.index
         self._table = cache(self._read_table)
         self._holding = cache(self._files_holding)
+        self._family = cache(family_of_file)
         self._queue: list[tuple[float, str, int]] = []
         self._reach = ReachedTests()
 
@@ -99,16 +102,16 @@ class _Walk:
         """The files that name a symbol, each with how sure it is that they mean this one."""
         name = symbol.name
         calling = set(self._index.files_referring(name))
-        family = family_of_file(path)
+        family = self._family(path)
         is_member = symbol.kind == "method"
         naming = calling if is_member else calling | self._holding(name)
-        nearest = sorted(naming, key=lambda other: (distance(path, other), other))
-        tests = [other for other in nearest if is_test(other)][:_MOST_TEST_FILES]
-        code = [other for other in nearest if other == path or not (is_test(other) or is_auxiliary(other))]
+        nearest = nearest_first(path, naming)
+        tests = islice(filter(is_test, nearest), _MOST_TEST_FILES)
+        code = (other for other in nearest if other == path or not (is_test(other) or is_auxiliary(other)))
         namesakes = set(self._index.files_defining(name)) - {path}
         home = symbol.qualified_name.split(".")[-2] if "." in symbol.qualified_name else stem_of(path)
-        for user in dict.fromkeys([*tests, *code[:_MOST_FILES_OF_CODE]]):
-            if family_of_file(user) != family:
+        for user in dict.fromkeys([*tests, *islice(code, _MOST_FILES_OF_CODE)]):
+            if self._family(user) != family:
                 continue
             sureness = 1.0 if user in calling or user == path else _MENTION
             if user != path and (namesakes or (is_member and name in BUILTIN_MEMBERS)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from weline_py.graph import Graph
+from weline_py.graph.nearness import nearest_first
 from weline_py.languages import is_program, language_of
 from weline_py.languages.common.files import distance
 from weline_py.languages.common.testing import stem_of
@@ -43,7 +44,7 @@ def by_import(suite: Suite, graph: Graph, path: str) -> Signals:
     name = path.rpartition("/")[2]
     is_code = is_program(language_of(path))
     holders = filter(is_test, suite.index.files_with_word(stem_of(path) if is_code else name))
-    for test in sorted(holders, key=lambda test: distance(path, test))[:_MOST_IMPORTERS]:
+    for test in nearest_first(path, holders)[:_MOST_IMPORTERS]:
         if not (suite.has_time and suite.holds_tests(test)):
             continue
         if is_code and graph.imports(test, path):

@@ -24,7 +24,7 @@ class Suite:
         self.index = index
         self.content = cache(index.content)
         self.holds_tests = cache(self._holds_tests)
-        self.paths = [path for path in index.paths() if is_test(path)]
+        self.paths = list(filter(is_test, index.paths()))
         self.allow(seconds)
 
     def allow(self, seconds: float) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.workspace.git import git, try_git
+from weline_py.workspace.worktree import Workspace
 
 WORK_TREE = "work tree"
 STAGED = "staged"
@@ -26,11 +27,12 @@ class Comparison:
         return "git's index" if self.head == STAGED else self.head[:_SHORT]
 
 
-def comparison_for(root: Path, spelling: str) -> Comparison:
+def comparison_for(workspace: Workspace, spelling: str) -> Comparison:
+    root = workspace.root
     if spelling in ("HEAD", "uncommitted"):
-        return Comparison("Uncommitted changes", _head_or_nothing(root), WORK_TREE)
+        return Comparison("Uncommitted changes", _head_or_nothing(workspace), WORK_TREE)
     if spelling == STAGED:
-        return Comparison("Staged changes", _head_or_nothing(root), STAGED)
+        return Comparison("Staged changes", _head_or_nothing(workspace), STAGED)
     # A file's path is no revision, so every pair of dots is a range's.
     if ".." in spelling:
         return _of_range(root, spelling)
@@ -158,8 +160,8 @@ def _commit_named(root: Path, spelling: str) -> str:
     return _line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{spelling}^{{commit}}")
 
 
-def _head_or_nothing(root: Path) -> str:
-    return _commit_named(root, "HEAD") or _empty_tree(root)
+def _head_or_nothing(workspace: Workspace) -> str:
+    return workspace.head() or _empty_tree(workspace.root)
 
 
 def _empty_tree(root: Path) -> str:

@@ -136,7 +136,7 @@ def _submodules_with_changes(workspace: Workspace) -> Iterator[Difference]:
             continue
         try:
             inner = open_workspace(root / path)
-            if inner.root != root and differences_of(inner, comparison_for(inner.root, "HEAD")):
+            if inner.root != root and differences_of(inner, comparison_for(inner, "HEAD")):
                 yield Difference(path, commit, ON_DISK, SUBMODULE_MODE, SUBMODULE_MODE)
         except WelineError:  # Git cannot read it, and so knows of no change either.
             _log.debug("The submodule %s could not be compared", path, exc_info=True)

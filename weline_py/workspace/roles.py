@@ -66,6 +66,7 @@ def kind_of(path: str) -> FileKind:
     return "config" if _CONFIG.search(path) else "code"
 
 
+@lru_cache(maxsize=1 << 16)
 def is_test(path: str) -> bool:
     return kind_of(path) == "test"
 

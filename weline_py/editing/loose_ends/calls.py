@@ -38,11 +38,9 @@ def calls_left(
     symbol = changed[0].symbol
     called = changed
     source = outcome.source(changed[0].path)
-    owner = (
-        None if symbol.parent is None else Definition(source.path, symbol.parent, source.outline.symbols[symbol.parent])
-    )
-    if owner and symbol.name in _CONSTRUCTORS:
-        heirs = graph.impact(replace(owner, path=revision.old.path), depth=1).subclasses[:_MOST_SUBCLASSES]
+    if symbol.parent is not None and symbol.name in _CONSTRUCTORS:
+        owner = Definition(source.path, symbol.parent, source.outline.symbols[symbol.parent])
+        heirs = graph.subclasses(replace(owner, path=revision.old.path))[:_MOST_SUBCLASSES]
         called = [owner, *(heir for heir in heirs if not _has(index, heir, symbol.name))]
     uses = graph.uses(called, contents=outcome.contents, seconds=seconds)
     if not uses.complete:

@@ -4,8 +4,10 @@ import re
 import threading
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from cachetools import LRUCache, cached
+from rapidfuzz.distance import Prefix
 
 from weline_py.editing.loose_ends.draft_files import DraftFiles, leftover_at
 from weline_py.editing.loose_ends.report import LooseEnd
@@ -15,6 +17,7 @@ from weline_py.index.extraction import content_hash
 from weline_py.languages.common.free_names import FreeNameRules, free_name_rules
 from weline_py.languages.parsing import bare_code
 from weline_py.regions import Source
+from weline_py.syntax.literals import BareCode
 from weline_py.syntax.model import Import
 
 _BARE_WORD = re.compile(rb"(?<![\w.$\\\x80-\xff])(?<!->)(?<!::)[A-Za-z_]\w*+(?![\x80-\xff$])")
@@ -22,6 +25,11 @@ _INTERPOLATED = re.compile(rb"\{([A-Za-z_]\w*+)(?![\x80-\xff])")
 _WORD_BYTE = re.compile(rb"[\w\x80-\xff]")
 _MOST_WORDS = 400
 _CACHED_WORDS = 100_000
+
+
+class _Words(NamedTuple):
+    in_order: list[str]  # Each once.
+    in_start: frozenset[str]  # Any text with the same start has these too.
 
 
 def new_words(revision: FileRevision) -> list[str]:
@@ -33,19 +41,21 @@ def new_words(revision: FileRevision) -> list[str]:
     declared = _declared(new)
     dropped = _declared(revision.old_excerpt) - declared
     members = {symbol.name for symbol in new.outline.symbols}
-
-    def words_new_in(old_data: bytes, new_data: bytes) -> list[str]:
-        known = (set(_words(revision.old.language, old_data)) - dropped) | declared | members
-        return [word for word in _words(new.language, new_data) if word not in known and rules.may_need_import(word)]
-
+    old = revision.old
     unchanged = revision.unchanged
-    if unchanged is None:
-        return words_new_in(revision.old.data, new.data)[:_MOST_WORDS]
-    new_excerpt = unchanged.new_excerpt(dropped)
-    words = words_new_in(unchanged.old_excerpt(dropped), new_excerpt)
-    if words:
-        # A function that the excerpt leaves out may have used them all along.
-        words = words_new_in(unchanged.old_excerpt({*dropped, *words}), new_excerpt)
+    old_text = unchanged.old_excerpt(dropped) if unchanged else old.data
+    new_text = unchanged.new_excerpt(dropped) if unchanged else new.data
+    shared = _shared_start(old_text, new_text) if old.language == new.language else 0
+    words, in_shared_start = _words(new.language, new_text, shared)
+    known = (in_shared_start - dropped) | declared | members
+    words = [word for word in words if word not in known and rules.may_need_import(word)]
+    doubtful = [word for word in words if word not in dropped and word.encode() in old.data]
+    if doubtful:
+        if unchanged:
+            # A function that the excerpt leaves out may have used them all along.
+            old_text = unchanged.old_excerpt(doubtful)
+        known = set(doubtful).intersection(_words(old.language, old_text, 0).in_order)
+        words = [word for word in words if word not in known]
     return words[:_MOST_WORDS]
 
 
@@ -119,16 +129,23 @@ def _offsets_of_word(data: bytes, word: bytes) -> Iterator[int]:
         offset = data.find(word, offset + 1)
 
 
-def _key_of_content(language: str, data: bytes) -> tuple[str, str]:
-    return language, content_hash(data)
+def _shared_start(old: bytes, new: bytes) -> int:
+    """The length of the whole lines with which both begin."""
+    return new.rfind(b"\n", 0, Prefix.similarity(old, new)) + 1
 
 
-@cached(LRUCache(_CACHED_WORDS, lambda words: len(words) + 1), key=_key_of_content, lock=threading.Lock())
-def _words(language: str, data: bytes) -> list[str]:
-    """In their order, each once."""
-    code = bare_code(language, data).code if free_name_rules(language) else b""
-    words = _BARE_WORD.findall(code) + _INTERPOLATED.findall(data)
-    return [word.decode() for word in dict.fromkeys(words)]
+def _key_of_content(language: str, data: bytes, start_length: int) -> tuple[str, str, int]:
+    return language, content_hash(data), start_length
+
+
+@cached(LRUCache(_CACHED_WORDS, lambda words: len(words.in_order) + 1), key=_key_of_content, lock=threading.Lock())
+def _words(language: str, data: bytes, start_length: int) -> _Words:
+    bare = bare_code(language, data) if free_name_rules(language) else BareCode()
+    if bare.unclosed:
+        start_length = 0  # Another text with this start may close it, and so have other words there.
+    in_start = _BARE_WORD.findall(bare.code, 0, start_length)
+    words = in_start + _BARE_WORD.findall(bare.code, start_length) + _INTERPOLATED.findall(data)
+    return _Words(list(map(bytes.decode, dict.fromkeys(words))), frozenset(map(bytes.decode, in_start)))
 
 
 def _declared(source: Source) -> set[str]:

@@ -64,6 +64,8 @@ class FileRevision:
         old = self.old_excerpt
         for name, definitions in self._in_old_excerpt.items():
             if self.new and name in self._after and definitions[0].symbol.kind in _CALLABLE:
+                if _texts(old, definitions) == _texts(self.new, self._after[name]):
+                    continue
                 now = [found.symbol for found in self._after[name]]
                 if _headers(old, definitions) == _headers(self.new, self._after[name]):
                     continue
@@ -123,6 +125,11 @@ def _by_qualified_name(source: Source) -> dict[str, list[Definition]]:
         if symbol.kind not in ("section", "impl"):
             found[symbol.qualified_name].append(Definition(source.path, position, symbol))
     return dict(found)
+
+
+def _texts(source: Source, definitions: list[Definition]) -> list[tuple[str, bytes]]:
+    symbols = (found.symbol for found in definitions)
+    return [(symbol.signature, source.data[symbol.name_byte : symbol.end_byte]) for symbol in symbols]
 
 
 def _headers(source: Source, definitions: list[Definition]) -> list[tuple[str, bytes]]:

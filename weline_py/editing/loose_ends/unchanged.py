@@ -26,7 +26,7 @@ class _Run(NamedTuple):
 
 
 class UnchangedFunctions:
-    """An excerpt has the line numbers of its version, but other offsets. Ask `are_confirmed_by` before using one."""
+    """Ask `are_confirmed_by` before using an excerpt."""
 
     def __init__(self, old: Source, new: Source, hunks: Sequence[Hunk]) -> None:
         self._old = old
@@ -37,7 +37,7 @@ class UnchangedFunctions:
         return bool(self._runs)
 
     def excerpt_to_confirm(self) -> bytes:
-        """The old version with only the first and the last function of each run."""
+        """The old version with only the first and the last function of each run, each on its own line numbers."""
         spans = (_span(function, run.byte_shift) for run in self._runs for function in run.functions[1:-1])
         return _without(self._old.data, spans)
 
@@ -58,18 +58,22 @@ class UnchangedFunctions:
 
     def old_excerpt(self, words: Collection[str]) -> bytes:
         """Of the unchanged functions, it has only those with one of the words."""
-        return _without(self._old.data, (_span(function, shift) for function, shift in self._lacking(words)))
+        return _cut_out(self._old.data, ((start + shift, end + shift) for start, end, shift in self._lacking(words)))
 
     def new_excerpt(self, words: Collection[str]) -> bytes:
         """Of the unchanged functions, it has only those with one of the words."""
-        return _without(self._new.data, (_span(function, 0) for function, _ in self._lacking(words)))
+        return _cut_out(self._new.data, ((start, end) for start, end, _ in self._lacking(words)))
 
-    def _lacking(self, words: Collection[str]) -> Iterator[tuple[Symbol, int]]:
+    def _lacking(self, words: Collection[str]) -> Iterator[tuple[int, int, int]]:
+        """The spans in the new version, each with its shift to the old one."""
         offsets = sorted(offset for word in words for offset in find_word(self._new.data, word.encode()))
         for run in self._runs:
-            for function in run.functions:
-                if not _any_between(offsets, function.start_byte, function.end_byte):
-                    yield function, run.byte_shift
+            spans = [(run.functions[0].start_byte, run.functions[-1].end_byte)]
+            if _any_between(offsets, *spans[0]):
+                spans = [_span(function, 0) for function in run.functions]
+            for start, end in spans:
+                if not _any_between(offsets, start, end):
+                    yield start, end, run.byte_shift
 
 
 def _runs(old: Source, new: Source, hunks: Sequence[Hunk]) -> Iterator[_Run]:
@@ -125,6 +129,19 @@ def _any_between(ordered: list[int], first: int, last: int) -> bool:
 
 def _span(function: Symbol, shift: int) -> tuple[int, int]:
     return function.start_byte + shift, function.end_byte + shift
+
+
+def _cut_out(data: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
+    """One line break stands for each span, and for the blanks between two."""
+    parts = []
+    position = 0
+    for start, end in spans:
+        between = data[position:start]
+        if not between.isspace():
+            parts.append(between)
+        position = end
+    parts.append(data[position:])
+    return b"\n".join(parts)
 
 
 def _without(data: bytes, spans: Iterable[tuple[int, int]]) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from weline_py.editing.loose_ends.draft_files import DraftFiles
 from weline_py.editing.loose_ends.report import LooseEnd
@@ -24,21 +25,24 @@ def with_unsearched(
     """With `outside_code`, a file that is not code must match that, and not only hold the name."""
     spelled = name.encode()
 
-    def search(pattern: re.Pattern[bytes], is_wanted: Callable[[str], bool]) -> Unindexed:
+    def holds(pattern: re.Pattern[bytes] | None, data: bytes) -> bool:
+        """The name's own pattern is seldom needed, and slow to compile."""
+        return spelled in data and (pattern or whole_word(name)).search(data) is not None
+
+    def search(pattern: re.Pattern[bytes] | None, is_wanted: Callable[[str], bool]) -> Unindexed:
         return search_unindexed(
             index,
-            lambda data: spelled in data and pattern.search(data),
+            partial(holds, pattern),
             lambda path: may_use_a_symbol(path) and path not in searched and is_wanted(path),
             text=name,
             thorough=True,
             read=outcome.read_unindexed,
         )
 
-    word = whole_word(name)
-    found = search(word, lambda path: True)
+    found = search(None, lambda path: True)
     holders = found.holders
     if holders and outside_code:
-        in_code = search(word, _holds_code)
+        in_code = search(None, _holds_code)
         elsewhere = search(outside_code, lambda path: not _holds_code(path))
         holders = in_code.holders + elsewhere.holders
     return replace(end, unindexed=tuple(holders), unsearched=tuple(found.unread))
