@@ -148,8 +148,12 @@ class Hierarchy:
         header = symbol.signature if symbol.kind == "impl" else symbol.signature.partition(f" {symbol.name}")[2]
         if found := _written_as(name, header):
             return list(dict.fromkeys(found))
-        body = self._files.content(block.path)[symbol.name_byte + len(symbol.name) :][:_HEADER_BYTES]
-        return _written_as(name, _COMMENT_LINE.sub("", body.decode(errors="replace")))[:1] or [name]
+        start = symbol.name_byte + len(symbol.name)
+        body = self._files.content(block.path)[start : start + _HEADER_BYTES].decode(errors="replace")
+        if name not in _MAPPED:
+            # No other spelling spans lines, and the patterns are slow.
+            body = "\n".join(line for line in body.split("\n") if name in line)
+        return _written_as(name, _COMMENT_LINE.sub("", body))[:1] or [name]
 
     def _resolve(self, block: Definition, spelling: str) -> Values:
         first, *rest = _SEPARATOR.split(spelling)

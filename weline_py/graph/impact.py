@@ -1,18 +1,21 @@
 """What a change to a symbol may reach, with bounded work. Outlines propose callers, and the resolver checks them."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 
 from weline_py.cancellation import stop_if_cancelled
 from weline_py.graph.members import BUILTIN_MEMBERS
 from weline_py.graph.model import CallingSymbol, Impact
 from weline_py.graph.nearness import nearest_first
 from weline_py.graph.overrides import find_overrides
-from weline_py.graph.places import find_places
+from weline_py.graph.places import WordOffsets, find_offsets
 from weline_py.graph.resolver import Resolver
 from weline_py.graph.target import Target
 from weline_py.index import Definition
-from weline_py.languages.common.values import Verdict, WordPlace, is_type, symbols_among
-from weline_py.syntax.sites.terms import Name
+from weline_py.languages.common.files import Table
+from weline_py.languages.common.values import Verdict, is_type, symbols_among
+from weline_py.syntax.sites.terms import Name, Term
 from weline_py.syntax.sites.words import find_word
 from weline_py.words.terms import text_terms
 from weline_py.workspace.roles import is_test
@@ -52,6 +55,7 @@ class _Walk:
     def __init__(self, resolver: Resolver, most_bytes: float) -> None:
         self._resolver = resolver
         self._files = resolver.files
+        self._found: dict[tuple[str, Definition | None], CallingSymbol] = {}
         self._read: set[str] = set()
         self._bytes_left = most_bytes
         self._test_bytes_left = most_bytes * _TEST_SHARE
@@ -59,7 +63,7 @@ class _Walk:
         self.unread_tests: list[str] = []  # They name the symbol and its class, but were past the bound.
 
     def callers(self, start: Definition, depth: int) -> list[CallingSymbol]:
-        found: dict[tuple[str, Definition | None], CallingSymbol] = {}
+        found = self._found
         queue = [(start, 1)]
         for callee, level in queue:
             for path, caller in self._direct_callers(callee, is_start=level == 1):
@@ -91,6 +95,9 @@ class _Walk:
                     self.unread_tests.append(path)
                 continue
             proposed = self._callers_in(path, callee, owner)
+            if not self.complete:
+                # To check a known caller again could only raise a doubt.
+                proposed = [caller for caller in proposed if (path, caller) not in self._found]
             if proposed and callee.symbol.kind in ("function", "method"):
                 # Made only when needed, since it parses the callee's file.
                 target = target or Target(self._resolver, [callee])
@@ -123,16 +130,14 @@ class _Walk:
         if any(item.name == target.name and item.alias for item in table.outline.imports):
             return callers
         data = self._files.content(path)
-        places = find_places(self._files, path, data, target.name, parse=True)
-        in_code = [place for place in places if place.site.kind not in ("comment", "string", "text")]
-        uses = [place for place in in_code if not table.declared_at(place.start)]
+        offsets = find_offsets(self._files, path, data, target.name, parse=True)
 
         kept = []
         for caller in callers:
-            own = [use for use in uses if _is_inside(use.start, caller)]
-            verdict = _best_verdict(target, path, own)
+            verdict = _best_verdict(target, path, _uses_in(caller, table, offsets))
             may_be_builtin = verdict is Verdict.MAYBE and target.name in BUILTIN_MEMBERS
-            if may_be_builtin and not any(self._receiver_fits(data, use.start, target) for use in own):
+            starts = (start for start, _ in _uses_in(caller, table, offsets))
+            if may_be_builtin and not any(self._receiver_fits(data, start, target) for start in starts):
                 # `thing.get()` on an unknown type is far more often a dictionary's. It only raises a doubt.
                 self.complete = False
             elif verdict is not Verdict.NO:
@@ -222,23 +227,30 @@ class _Walk:
         return callers
 
 
-def _best_verdict(target: Target, path: str, uses: list[WordPlace]) -> Verdict:
+def _uses_in(holder: Definition | None, table: Table, offsets: WordOffsets) -> Iterator[tuple[int, Term]]:
+    """Each with its first byte. None stands for the whole file."""
+    starts = offsets.starts
+    if holder:
+        starts = starts[bisect_left(starts, holder.symbol.start_byte) : bisect_left(starts, holder.symbol.end_byte)]
+    for start in starts:
+        if table.declared_at(start):
+            continue
+        site = offsets.site_at(start)
+        if site.kind not in ("comment", "string", "text"):
+            yield start, site.term
+
+
+def _best_verdict(target: Target, path: str, uses: Iterator[tuple[int, Term]]) -> Verdict:
     """With no use to check, the outline is believed."""
-    if not uses:
-        return Verdict.YES
-    best = Verdict.NO
-    for use in uses:
-        best = max(best, target.judge_call(path, use.site.term))
-        if best is Verdict.YES:
+    verdicts = set()
+    for _, term in uses:
+        verdicts.add(target.judge_call(path, term))
+        if Verdict.YES in verdicts:
             break
-    return best
+    return max(verdicts, default=Verdict.YES)
 
 
 def _may_be_value(data: bytes, start: int, is_member: bool) -> bool:
     before = data[data.rfind(b"\n", 0, start) + 1 : start]
     pattern = _BEFORE_MEMBER if is_member else _BEFORE_VALUE
     return bool(pattern.search(before[-80:])) and not _REMARK.match(before)
-
-
-def _is_inside(byte: int, holder: Definition | None) -> bool:
-    return holder is None or holder.symbol.start_byte <= byte < holder.symbol.end_byte

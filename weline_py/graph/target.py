@@ -28,6 +28,7 @@ class Target:
         self.linkers = {resolver.linkers.of(definition.path) for definition in definitions}
         self._members = [definition for definition in self.own if self._kinship.is_member(definition)]
         self._verdicts: dict[Value, Verdict] = dict.fromkeys(self.own, Verdict.YES)
+        self._of_siblings: dict[Value, bool] = {}
 
     def judge(self, path: str, term: Term, place: WordPlace | None = None) -> Verdict:
         meaning = self._resolver.meaning(path, term)
@@ -90,6 +91,11 @@ class Target:
         return fitting
 
     def _is_own_method_of_sibling(self, value: Value) -> bool:
+        if value not in self._of_siblings:
+            self._of_siblings[value] = self._belongs_to_sibling(value)
+        return self._of_siblings[value]
+
+    def _belongs_to_sibling(self, value: Value) -> bool:
         if not isinstance(value, Definition) or not self._members:
             return False
         hierarchy = self._resolver.hierarchy
