@@ -87,6 +87,22 @@ def test_a_name_that_an_unchanged_function_only_mentions_is_new():
     assert new_words(revision_of(old, old.replace("1", "helper()", 1))) == ["helper"]
 
 
+def test_a_name_that_stood_above_the_change_is_not_new():
+    old = f"first = helper\n{STORE}"
+    assert new_words(revision_of(old, old.replace("return 1", "return helper(other)", 1))) == ["other"]
+
+
+def test_a_name_that_stood_only_in_a_comment_above_the_change_is_new():
+    old = f"# No helper.\n{STORE}"
+    assert new_words(revision_of(old, old.replace("1", "helper()", 1))) == ["helper"]
+
+
+def test_an_import_is_unused_once_its_last_use_is_gone():
+    old = "<?php\nuse A\\Cart;\nuse A\\Idle;\nclass Store {\n" + php_methods("abcde") + "}\n"
+    with_use = old.replace("return 1", "return new Cart", 1)
+    assert [place.remark for place in unused_imports(revision_of(with_use, old, "a.php")).places] == ["Cart"]
+
+
 def test_a_removed_import_is_missed_in_an_unchanged_function():
     code = STORE.replace("d(self):\n        return 1", "d(self):\n        return json")
     assert new_words(revision_of(f"import json\n{code}", code)) == ["json"]

@@ -41,22 +41,34 @@ def new_words(revision: FileRevision) -> list[str]:
     declared = _declared(new)
     dropped = _declared(revision.old_excerpt) - declared
     members = {symbol.name for symbol in new.outline.symbols}
-    old = revision.old
-    unchanged = revision.unchanged
-    old_text = unchanged.old_excerpt(dropped) if unchanged else old.data
-    new_text = unchanged.new_excerpt(dropped) if unchanged else new.data
-    shared = _shared_start(old_text, new_text) if old.language == new.language else 0
-    words, in_shared_start = _words(new.language, new_text, shared)
-    known = (in_shared_start - dropped) | declared | members
-    words = [word for word in words if word not in known and rules.may_need_import(word)]
-    doubtful = [word for word in words if word not in dropped and word.encode() in old.data]
-    if doubtful:
-        if unchanged:
-            # A function that the excerpt leaves out may have used them all along.
-            old_text = unchanged.old_excerpt(doubtful)
-        known = set(doubtful).intersection(_words(old.language, old_text, 0).in_order)
-        words = [word for word in words if word not in known]
-    return words[:_MOST_WORDS]
+    now = _words_now(revision, new, dropped)
+    known = (now.in_start - dropped) | declared | members
+    words = [word for word in now.in_order if word not in known and rules.may_need_import(word)]
+    used_before = _used_before(revision, set(words) - dropped)
+    return [word for word in words if word not in used_before][:_MOST_WORDS]
+
+
+def _words_now(revision: FileRevision, new: Source, dropped: set[str]) -> _Words:
+    """Of the unchanged functions, only those with a dropped name count. The start is what the old version has too."""
+    old_text = revision.old.data
+    new_text = new.data
+    if revision.unchanged:
+        old_text = revision.unchanged.old_excerpt(dropped)
+        new_text = revision.unchanged.new_excerpt(dropped)
+    if revision.old.language != new.language:
+        return _words(new.language, new_text, 0)
+    return _words(new.language, new_text, _shared_start(old_text, new_text))
+
+
+def _used_before(revision: FileRevision, words: set[str]) -> set[str]:
+    """Those of the words that the old version has in its code."""
+    text = revision.old.data
+    words = {word for word in words if word.encode() in text}
+    if not words:
+        return words
+    if revision.unchanged:
+        text = revision.unchanged.old_excerpt(words)
+    return words.intersection(_words(revision.old.language, text, 0).in_order)
 
 
 def undefined_names(
@@ -81,7 +93,9 @@ def unused_imports(revision: FileRevision) -> LooseEnd | None:
     places = []
     for item in new.outline.imports:
         name = _local_name(new, item)
-        if not name or name in rules.always_used or new_uses.has(name):
+        if not name or name in rules.always_used:
+            continue
+        if (name in old_names and not _may_have_lost_a_use(revision, rules, name)) or new_uses.has(name):
             continue
         written = new.line_text(item.start_line)
         if rules.is_kept_on_purpose(item, written):
@@ -92,6 +106,13 @@ def unused_imports(revision: FileRevision) -> LooseEnd | None:
             line = next((line for line in lines if name in new.line_text(line)), item.start_line)
             places.append(replace(leftover_at(new, line), remark=name))
     return LooseEnd("unused", new.path, tuple(places)) if places else None
+
+
+def _may_have_lost_a_use(revision: FileRevision, rules: FreeNameRules, name: str) -> bool:
+    """Where a comment is no use, added lines can take one away too, by putting it in a comment."""
+    if not rules.has_types_in_comments or revision.unchanged is None:
+        return True
+    return any(spelling.encode() in revision.removed_text for spelling in rules.spellings(name))
 
 
 class _Uses:

@@ -33,6 +33,12 @@ class FileRevision:
     def hunks(self) -> list[Hunk]:
         return [Hunk(*pair) for pair in line_hunks(self.old.data, self.new.data if self.new else b"")]
 
+    @cached_property
+    def removed_text(self) -> bytes:
+        """The old lines of all hunks."""
+        starts = self.old.line_starts
+        return b"".join(self.old.data[starts[hunk.old.start - 1] : starts[hunk.old.stop - 1]] for hunk in self.hunks)
+
     @property
     def unchanged(self) -> UnchangedFunctions | None:
         """None where the versions must be read whole."""
