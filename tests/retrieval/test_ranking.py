@@ -22,6 +22,16 @@ def test_a_file_that_similar_commits_changed_comes_first_although_it_lacks_the_w
     assert best(project, "login is slow") == "app/west.py"
 
 
+def test_a_file_that_comes_back_has_its_commits_again(repo, project):
+    repo.commit(TWINS)
+    for number, (name, subject) in enumerate([("south", "Speed up checkout"), ("west", "Log the login")] * 4):
+        repo.commit({f"app/{name}.py": HANDLER + f"# {number}\n"}, subject)
+    (repo.root / "app/south.py").unlink()
+    assert best(project, "login is slow") == "app/west.py"
+    repo.write({"app/south.py": HANDLER})
+    assert best(project, "checkout is slow") == "app/south.py"
+
+
 @pytest.mark.parametrize(
     "task",
     [

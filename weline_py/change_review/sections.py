@@ -219,7 +219,9 @@ def _parts(cutter: Cutter, first: int, last: int, most_bytes: int) -> Iterator[t
         # Headings take room too.
         fitting = bisect_right(starts, starts[first - 1] + int(0.8 * most_bytes)) - 1
         end = min(max(fitting, first), last)
-        split = next((unit for unit in cutter.units if first < unit.start_line <= end < unit.end_line), None)
+        split = next(
+            (unit for unit in cutter.units_in(end, end) if first < unit.start_line and end < unit.end_line), None
+        )
         if split and end < last:
             end = split.start_line - 1
         yield first, end

@@ -44,6 +44,11 @@ class Catalog:
         """Differs after a `sync` that changed anything."""
         return self._origin, self.revision
 
+    @property
+    def paths_version(self) -> object:
+        """Differs after a `sync` that added or removed a path. Until then, each path keeps its id."""
+        return self._origin, len(self.records)
+
     def sync(self) -> None:
         with self._database.lock:
             counters = dict(self._database.rows("SELECT key, value FROM meta WHERE key IN ('revision', 'removals')"))

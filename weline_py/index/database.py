@@ -38,6 +38,7 @@ _NOT_FOR_OUTLINES = (
     "traits",
 )
 _MOST_SPARES = 8
+_CACHE_KILOBYTES = 8000
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -109,6 +110,17 @@ class Database:
         with self.lock, transaction(connection := self._connected()):
             yield connection
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """For a run of many small queries, each of which would otherwise lock the file anew."""
+        with self.lock:
+            connection = self._connected()
+            connection.execute("BEGIN")
+            try:
+                yield
+            finally:
+                connection.commit()
+
     def follow_replacement(self) -> None:
         """Let go of a file that the user or another process has deleted."""
         with self.lock:
@@ -139,6 +151,7 @@ class Database:
                 self._inode = self._inode_on_disk()
             self._connection.execute("PRAGMA synchronous = NORMAL")
             self._connection.execute("PRAGMA journal_size_limit = 4194304")
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             self.generation += 1
         return self._connection
 

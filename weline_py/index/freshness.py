@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from weline_py.config import IndexSettings
@@ -73,11 +72,7 @@ class Scanner:
         expected = self._expect()
         suspects = list(expected.unknown)
         for paths, stamps in expected.batches:
-            # This loop over every file is most of a warm call, so it stays in C.
-            with suppress(OSError):
-                if stamps_of(map(current.lstat, map(self._prefix.__add__, paths))) == stamps:
-                    continue
-            suspects += paths
+            suspects += self._suspects_among(paths, stamps)
         changes = self.compare(suspects)
         changes.removed += expected.unwanted
         return changes
@@ -122,6 +117,16 @@ class Scanner:
 
     def is_hidden(self, path: str) -> bool:
         return self._policy.host_rules.hidden_by(path) is not None
+
+    def _suspects_among(self, paths: list[str], stamps: list[int]) -> list[str]:
+        try:
+            # This loop over every file is a large part of a warm call, so it stays in C.
+            found = stamps_of(map(current.lstat, map(self._prefix.__add__, paths)))
+        except OSError:
+            return paths
+        if found == stamps:
+            return []
+        return [path for path, stamp, now in zip(paths, stamps, found, strict=True) if stamp != now]
 
     def _judge(self, listed: list[str]) -> None:
         version = self._policy.host_rules.version

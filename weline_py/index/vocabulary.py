@@ -1,7 +1,5 @@
 """The indexed words that have a fragment inside them, which the FTS table cannot be asked for."""
 
-import threading
-
 from weline_py.index.catalog import Catalog
 from weline_py.index.database import Database
 
@@ -15,22 +13,22 @@ class Vocabulary:
     def __init__(self, database: Database, catalog: Catalog) -> None:
         self._database = database
         self._catalog = catalog
-        self._lock = threading.Lock()
-        self._words = ""  # With a blank on each side of each.
+        self._words = b""  # With a blank on each side of each. A text with one emoji would be four times as large.
         self._version: object = None
         self._text_bytes = 0
 
     def words_around(self, fragment: str) -> list[str]:
         words = self._current()
+        wanted = fragment.encode("utf-8", "replace")
         found: list[str] = []
         end = 0
-        while len(found) < _MOST_WORDS and (at := words.find(fragment, end)) >= 0:
-            end = words.index(" ", at)
-            found.append(words[words.rindex(" ", 0, at) + 1 : end])
+        while len(found) < _MOST_WORDS and (at := words.find(wanted, end)) >= 0:
+            end = words.index(b" ", at)
+            found.append(words[words.rindex(b" ", 0, at) + 1 : end].decode())
         return found
 
-    def _current(self) -> str:
-        with self._lock, self._database.lock:
+    def _current(self) -> bytes:
+        with self._database.lock:
             if self._version != self._catalog.version:
                 self._version = self._catalog.version
                 text_bytes = sum(self._catalog.sizes)
@@ -39,7 +37,7 @@ class Vocabulary:
                     self._words = self._read()
             return self._words
 
-    def _read(self) -> str:
+    def _read(self) -> bytes:
         self._database.rows("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, words, row)")
         listing = self._database.value("SELECT group_concat(term, ' ') FROM temp.vocabulary WHERE length(term) > 6")
-        return f" {listing or ''} "
+        return f" {listing or ''} ".encode()

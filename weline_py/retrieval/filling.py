@@ -166,7 +166,8 @@ def _add_leading_lines(page: Page, source: Source, place: Place) -> Place | None
         return None
     ends = range(first, last)
     fitting = first - 1 + bisect_right(ends, False, key=lambda end: not page.add(source, place, first, end, trial=True))
-    split = next((unit for unit in page.cutter(source).units if unit.start_line <= fitting < unit.end_line), None)
+    around = page.cutter(source).units_in(fitting, fitting)
+    split = next((unit for unit in around if fitting < unit.end_line), None)
     if split and (split.start_line > first or page.size) and split.end_byte - split.start_byte < page.limit // 2:
         fitting = split.start_line - 1
     if fitting >= first and page.add(source, place, first, fitting):

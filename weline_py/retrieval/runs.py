@@ -1,7 +1,9 @@
 """Cut a run of a file's lines into regions, so that each whole function in it has its own digest."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from operator import attrgetter
 
 from weline_py.languages import traits_of
 from weline_py.regions import Region, Source, shown_guard
@@ -31,25 +33,30 @@ class Cutter:
     def fills_its_lines(self, symbol: Symbol) -> bool:
         return (symbol.start_byte, symbol.end_byte) == self.source.line_span(symbol.start_line, symbol.end_line)
 
-    @cached_property
-    def units(self) -> list[Symbol]:
-        """The symbols that get a region of their own when they are shown whole: not a long class, but its methods."""
+    def units_in(self, first: int, last: int) -> list[Symbol]:
+        """The symbols that get a region of their own when they are shown whole: not a long class, but its methods.
+
+        Only those that share a line with this run.
+        """
         symbols = self.source.outline.symbols
-        holders = {symbol.parent for symbol in symbols if symbol.kind not in _VALUES}
-        return [
-            symbol
-            for position, symbol in enumerate(symbols)
-            if self._deserves_region(symbol, position in holders) and self.fills_its_lines(symbol)
-        ]
+        stop = bisect_right(symbols, last, key=attrgetter("start_line"))
+        return [symbol for at, symbol in enumerate(symbols[:stop]) if first <= symbol.end_line and self._is_unit(at)]
 
     @cached_property
-    def _unit_starts(self) -> set[int]:
-        return {unit.start_line for unit in self.units}
+    def _holders(self) -> set[int | None]:
+        return {symbol.parent for symbol in self.source.outline.symbols if symbol.kind not in _VALUES}
+
+    def _is_unit(self, position: int) -> bool:
+        symbol = self.source.outline.symbols[position]
+        return self._deserves_region(symbol, position in self._holders) and self.fills_its_lines(symbol)
+
+    def _starts_unit(self, line: int) -> bool:
+        return any(unit.start_line == line for unit in self.units_in(line, line))
 
     def cut(self, first: int, last: int, places: list[Place]) -> list[Region]:
         """`places` are those that the run shows. They give each region its reason and its note."""
         named = [place.symbol for place in places if place.symbol]
-        inside = [unit for unit in self.units if first <= unit.end_line and unit.start_line <= last]
+        inside = self.units_in(first, last)
         # A long function that is shown in part may hold whole ones.
         whole = [unit for unit in inside if _within(unit, first, last)]
         inside = [
@@ -75,7 +82,7 @@ class Cutter:
                 notes[f"{inner.label} {place.first}-{place.last}{digest}"] = []
             if place.note:
                 notes.setdefault(place.note, []).extend([place.first] if place.is_occurrence and first < last else [])
-        if follows_on and not region.symbol_uid and first not in self._unit_starts:
+        if follows_on and not region.symbol_uid and not self._starts_unit(first):
             region = region._replace(label="")
         tier = min(place.tier for place in here or places)
         return region._replace(reason=tier.reason, note=_note(notes), follows_on=follows_on)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from weline_py.index import Index
@@ -12,6 +11,7 @@ from weline_py.index.search import Table, rows_with
 NO_LIMIT = -1
 _CACHED_BYTES = 8 << 20
 _BYTES_PER_ENTRY = 500
+_NO_ROWS: NDArray[np.int64] = np.frombuffer(b"", np.int64)
 
 
 class Lookup(NamedTuple):
@@ -35,29 +35,30 @@ class Postings:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._version: object = None
-        self._found: LRUCache[Lookup, _Found] = LRUCache(_CACHED_BYTES, _size_of)
+        # Most lookups miss, so the upkeep of an LRU order would cost more than it saves.
+        self._found: dict[Lookup, _Found] = {}
+        self._size = 0
 
     def rows(self, lookup: Lookup, limit: int = NO_LIMIT) -> NDArray[np.int64]:
         """In order, and read-only."""
         # The catalog changes only under this lock.
         with self._index.database.lock:
-            if self._version != self._index.catalog.version:
+            if self._version != self._index.catalog.version or self._size > _CACHED_BYTES:
                 self._version = self._index.catalog.version
-                self._found = LRUCache(_CACHED_BYTES, _size_of)
+                self._found = {}
+                self._size = 0
             found = self._found.get(lookup)
             if found is None or not found.answers(limit):
                 found = self._look_up(lookup, limit)
-                if _size_of(found) <= _CACHED_BYTES:
-                    self._found[lookup] = found
+                self._found[lookup] = found
+                self._size += _BYTES_PER_ENTRY + found.rows.nbytes
         return found.rows if limit == NO_LIMIT else found.rows[:limit]
 
     def _look_up(self, lookup: Lookup, limit: int) -> _Found:
         table, tokens, any_of, prefix = lookup
         listing = rows_with(self._index.database, table, tokens, any_of=any_of, prefix=prefix, limit=limit)
+        if not listing:
+            return _Found(_NO_ROWS, is_whole=limit != 0)
         rows = np.fromstring(listing, np.int64, sep=",")
         rows.flags.writeable = False
         return _Found(rows, is_whole=len(rows) != limit)
-
-
-def _size_of(found: _Found) -> int:
-    return _BYTES_PER_ENTRY + found.rows.nbytes

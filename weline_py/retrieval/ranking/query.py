@@ -75,7 +75,11 @@ class Query:
     ) -> Ints:
         """Without rows that another process has added since the catalog was read."""
         rows = self._postings.rows(Lookup(table, tokens, any_of, prefix), limit)
-        end = len(self.sizes) << CHUNK_BITS if table == "words" else len(self.sizes)
+        end = len(self.sizes)
+        if table == "words":
+            end <<= CHUNK_BITS
+        if not len(rows) or rows[-1] < end:
+            return rows
         return rows[: rows.searchsorted(end)]
 
     def idf(self, holders: float) -> float:

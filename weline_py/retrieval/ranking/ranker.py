@@ -101,7 +101,6 @@ class Ranker:
         self._postings = Postings(index)
         layouts: LRUCache[object, FileLayout] = LRUCache(_CACHED_CHUNKS, lambda layout: 10 + len(layout.vectors))
         self._layout = cached(layouts, lock=threading.Lock())(self._load_layout)
-        self._lock = threading.Lock()
         self._past = Past([])
         self._past_version: object = None
         self._attached: object = None
@@ -111,13 +110,14 @@ class Ranker:
 
         None when nothing matches. `named_files` are ranked even so.
         """
-        query = Query(self._index, task, self._postings)
-        if not query.file_count:
-            return None
-        matches = match_hints(query, self.texts)
-        in_task = find_pointers(query)
-        pointers = hint_pointers(query, matches) + in_task
-        candidates = self._candidates(query, matches, pointers, scope, named_files)
+        with self._index.database.reading():
+            query = Query(self._index, task, self._postings)
+            if not query.file_count:
+                return None
+            matches = match_hints(query, self.texts)
+            in_task = find_pointers(query)
+            pointers = hint_pointers(query, matches) + in_task
+            candidates = self._candidates(query, matches, pointers, scope, named_files)
         if candidates is None:
             return None
         stop_if_cancelled()
@@ -142,12 +142,13 @@ class Ranker:
         )
 
     def past(self, query: Query) -> Past:
+        """Threads share it under the database's lock."""
         version = self._index.history.version
         if version != self._past_version:
             self._past = Past(self._index.history.commits())
             self._past_version = version
             self._attached = None
-        files = (self._index.revision, len(query.sizes))
+        files = (self._index.catalog.paths_version, len(query.sizes))
         if files != self._attached:
             self._past.attach(self._index, len(query.sizes))
             self._attached = files
@@ -184,8 +185,7 @@ class Ranker:
     ) -> Candidates | None:
         wanted = [record.id for record in map(self._index.record, named) if record]
         pointed = [pointer.file for pointer in pointers]
-        with self._lock:
-            return find_candidates(query, matches, self.past(query), scope, wanted, pointed)
+        return find_candidates(query, matches, self.past(query), scope, wanted, pointed)
 
     def _rank_files(self, query: Query, pointers: list[Pointer], candidates: Candidates) -> Floats:
         model = fitted_model()

@@ -22,14 +22,14 @@ class Vectors:
     def __init__(self, files: Sequence[Chunks]) -> None:
         self._hashes = np.frombuffer(b"".join(chunks.hashes for chunks in files), np.uint32)
         self._counts = np.frombuffer(b"".join(chunks.counts for chunks in files), np.uint8)
-        self._buckets = self._hashes.astype(np.uint16)
+        self._buckets = _buckets_of(self._hashes)
         self.widths: Ints = np.concatenate([np.diff(np.array(chunks.starts, np.int64)) for chunks in files])
         self._ends = np.cumsum(self.widths)
         self.lengths = self._by_chunk(self._counts.astype(np.float32))
 
     def counts(self, terms: Sequence[str]) -> Floats:
         """By chunk and term."""
-        entries, columns = find_terms(self._hashes, terms)
+        entries, columns = _find_in_buckets(self._hashes, self._buckets, terms)
         counts = np.zeros((len(self.widths), len(terms)))
         counts[np.searchsorted(self._ends, entries, "right"), columns] = self._counts[entries]
         return counts
@@ -45,7 +45,7 @@ class Vectors:
             worth /= np.sqrt(len(buckets) + 5)
             table[buckets] += worth
             own[chunk] = worth.sum()
-        shared: Floats = (self._by_chunk(table[self._buckets]) - own).clip(min=0) / np.sqrt(self.widths + 5)
+        shared: Floats = (self._by_chunk(table.take(self._buckets)) - own).clip(min=0) / np.sqrt(self.widths + 5)
         return np.log1p(shared)
 
     def _by_chunk(self, values: np.ndarray) -> Floats:
@@ -57,11 +57,20 @@ class Vectors:
 
 def find_terms(hashes: np.ndarray, terms: Sequence[str]) -> tuple[Ints, Ints]:
     """The positions in `hashes` of any of the terms, and which term each is."""
+    return _find_in_buckets(hashes, _buckets_of(hashes), terms)
+
+
+def _buckets_of(hashes: np.ndarray) -> Ints:
+    """The low bits. As indexes, any narrower type would be converted for each use."""
+    return hashes.astype(np.uint16).astype(np.int64)
+
+
+def _find_in_buckets(hashes: np.ndarray, buckets: Ints, terms: Sequence[str]) -> tuple[Ints, Ints]:
     wanted = np.array([term_hash(term) for term in terms], np.uint32)
     # A table of the hashes' low bits rules out nearly every entry at once.
     sieve = np.zeros(_BUCKETS, np.bool_)
     sieve[wanted.astype(np.uint16)] = True
-    likely = np.flatnonzero(sieve[hashes.astype(np.uint16)])
+    likely = np.flatnonzero(sieve.take(buckets))
     entries, columns = np.nonzero(hashes[likely, None] == wanted)
     return likely[entries], columns
 
