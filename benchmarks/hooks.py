@@ -17,6 +17,7 @@ from benchmarks.floors import seconds_of
 ROUNDS = 40
 _CONFIG = "analysis:\n  provider: none\nscheduler:\n  auto_process_on_stop: false\n"
 _SHELL = {"tool_name": "Bash", "tool_input": {"command": "npm install --token abc123def456"}}
+_REMINDING = "UserPromptSubmit, with the reminder of the learning profile"
 _HOOKS = {
     "PostToolUse, a failed command": ("PostToolUse", _SHELL | {"tool_response": "Error: no token\n" * 2000}),
     "PostToolUse, a patch": ("PostToolUse", {"tool_name": "apply_patch", "tool_input": {"command": "*** Add File: a"}}),
@@ -25,6 +26,7 @@ _HOOKS = {
     "PreToolUse, with advice": ("PreToolUse", _SHELL),
     "UserPromptSubmit, English": ("UserPromptSubmit", {"prompt": "Add a dependency, and run the tests"}),
     "UserPromptSubmit, Chinese": ("UserPromptSubmit", {"prompt": "加一个依赖，然后跑测试"}),
+    _REMINDING: ("UserPromptSubmit", {"prompt": "Add a dependency, and always pin its version"}),
     "SessionStart": ("SessionStart", {}),
     "Stop": ("Stop", {}),
 }
@@ -44,9 +46,10 @@ def report(home: Path) -> None:
         options = {"cwd": root, "env": private_environment(home), "capture_output": True, "check": True}
         subprocess.run(list(map(str, command)), input=json.dumps(payload).encode(), **options)
 
-    def hook(event: str, fields: dict[str, object], turn: int) -> None:
+    def hook(event: str, fields: dict[str, object], turn: int, *options: str) -> None:
         common = {"session_id": "s", "turn_id": str(turn), "tool_use_id": "call", "transcript_path": str(transcript)}
-        run(commands / "learningctl", "hook", event, "--strict", payload=common | {"cwd": str(root)} | fields)
+        payload = common | {"cwd": str(root)} | fields
+        run(commands / "learningctl", "hook", event, "--strict", *options, payload=payload)
 
     rules = ["No, use pnpm here, never npm.", *(f"Never use library{n} in the tests." for n in range(50))]
     hook("UserPromptSubmit", {"prompt": " ".join(rules)}, -1)
@@ -55,7 +58,10 @@ def report(home: Path) -> None:
     for turn in range(ROUNDS):
         for name, (event, fields) in _HOOKS.items():
             samples["floor"].append(seconds_of(run, sys.executable, "-c", "import json, sqlite3"))
-            samples[name].append(seconds_of(hook, event, fields, turn))
+            options = []
+            if name == _REMINDING:
+                options = ["--profile", "learning"]
+            samples[name].append(seconds_of(hook, event, fields, turn, *options))
         run(commands / "learningd", "drain")  # So that Stop's worker is not timed with the next hook.
     floor = median(samples.pop("floor"))
     print(f"| Hook | Time | × floor of {floor * 1000:.0f} ms |\n|---|---|---|")
