@@ -1,10 +1,12 @@
+import subprocess
 import threading
+from contextlib import closing
 
 import pytest
 
 from weline_py.cancellation import Cancelled, cancellable
 from weline_py.config import load_settings
-from weline_py.index import updater
+from weline_py.index import updater, workers
 from weline_py.index.build_queue import BuildQueue
 from weline_py.index.extraction import Job
 from weline_py.tools.calling import Caller
@@ -98,3 +100,37 @@ def test_a_cancelled_call_stops_and_leaves_the_next_one_whole(repo, ask, argumen
         ask(**arguments)
     answer = ask(**arguments)
     assert "record.is_read_only" in answer or answer == "Documents: 1 fresh."
+
+
+def test_a_batch_ends_at_a_large_file():
+    jobs = [Job("a.py", size=10), Job("b.py", size=1 << 20), Job("c.py", size=10)]
+    assert list(BuildQueue().batches(jobs)) == [jobs[:2], jobs[2:]]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "processes"),
+    [("_BYTES_PER_PROCESS", 1000, 1), ("_BYTES_PER_PROCESS", 150, 2), ("_LARGE_CODE_BYTES", 50, 3)],
+)
+def test_a_worker_is_replaced_after_much_text_or_a_large_file(repo, monkeypatch, limit, value, processes):
+    repo.commit({f"{name}.py": f"def {name}(): pass\n" for name in "abc"})
+    batches = [[Job(f"{name}.py", size=100)] for name in "abc"]
+    started = []
+    start = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *args, **options: started.append(args) or start(*args, **options))
+    monkeypatch.setattr(workers, "_MOST_WORKERS", 1)
+    monkeypatch.setattr(workers, limit, value)
+    results = [result for batch in workers.extract_in_parallel(str(repo.root), batches, 1000) for result in batch]
+    assert [(result.path, result.document.symbol_count) for result in results] == [
+        ("a.py", 1),
+        ("b.py", 1),
+        ("c.py", 1),
+    ]
+    assert len(started) == processes
+
+
+def test_workers_do_not_run_far_ahead_with_large_files(repo):
+    repo.commit({"a.txt": "text"})
+    batches = iter([[Job("a.txt", size=3 << 20)]] * 5)
+    with closing(workers.extract_in_parallel(str(repo.root), batches, 4 << 20)) as results:
+        next(results)
+        assert len(list(batches)) == 3

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from weline_py.index.extraction import Job
 
 _BATCH_FILES = 48
-_BATCH_BYTES = 512 << 10  # A batch ends with the file that takes it past this.
+_BATCH_BYTES = 256 << 10  # A batch ends with the file that takes it past this.
 _URGENT_BATCH_FILES = 12  # Small, so that all workers share them.
 
 
@@ -29,8 +29,11 @@ class BuildQueue:
             self._urgent.clear()
 
     def batches(self, jobs: Iterable[Job]) -> Iterator[list[Job]]:
+        """Takes the jobs at once, and keeps none that it has handed out."""
         # Reversed, since `popitem` takes the last.
-        waiting = {job.path: job for job in reversed(list(jobs))}
+        return self._batches({job.path: job for job in reversed(list(jobs))})
+
+    def _batches(self, waiting: dict[str, Job]) -> Iterator[list[Job]]:
         while waiting:
             with self._lock:
                 urgent = [path for path in self._urgent if path in waiting]

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import accumulate, pairwise
 
 from weline_py.syntax.model import Outline
@@ -49,11 +50,11 @@ class Chunks:
 
 def chunk_file(data: bytes, outline: Outline) -> tuple[Chunks, list[bytes]]:
     """The chunks, and each one's distinct terms as FTS text."""
-    lines = data.removesuffix(b"\n").split(b"\n")
+    lines = BytesIO(data).readlines() or [b""]
     cuts = list(_cuts(lines, outline))
     cuts = [*cuts[:: len(cuts) // (1 << CHUNK_BITS) + 1], len(lines) + 1]
-    lengths = list(accumulate(map(len, lines), initial=0))
-    offsets = array("I", [min(lengths[line - 1] + line - 1, len(data)) for line in cuts])
+    line_starts = list(accumulate(map(len, lines), initial=0))
+    offsets = array("I", [line_starts[line - 1] for line in cuts])
     starts = array("I", [0])
     terms: list[bytes] = []
     counts: list[int] = []
@@ -82,13 +83,19 @@ def _cuts(lines: list[bytes], outline: Outline) -> Iterator[int]:
         if symbol.kind in _BLOCK_KINDS or symbol.end_line - symbol.start_line >= _SHORTEST_LINES:
             firm.add(symbol.start_line)
             after = symbol.end_line
-            while after < len(lines) and not lines[after].strip(b" \t\r});"):
+            while after < len(lines) and not lines[after].strip(b" \t\r\n});"):
                 after += 1
             firm.add(after + 1)
     for first, end in pairwise([*sorted(line for line in firm if line <= len(lines)), len(lines) + 1]):
         yield first
         while end - first > _LONGEST_LINES:
-            ideal = first + _TARGET_LINES
-            nearby = (ideal + step for step in (0, 1, -1, 2, -2, 3, -3, 4, -4))
-            first = next((line for line in nearby if not lines[line - 2].strip()), ideal)
+            first = _line_after_blank(lines, first + _TARGET_LINES)
             yield first
+
+
+def _line_after_blank(lines: list[bytes], ideal: int) -> int:
+    """The nearest such line, or else `ideal`."""
+    for step in (0, 1, -1, 2, -2, 3, -3, 4, -4):
+        if lines[ideal + step - 2].isspace():
+            return ideal + step
+    return ideal

@@ -68,7 +68,7 @@ def _name_tokens(path: str, outline: Outline) -> bytes:
 
 def _term_tokens(relation: str, text: str) -> bytes:
     terms = set(terms_of(text.encode("utf-8", "replace")))
-    return b" ".join(map(relation.encode().__add__, terms))
+    return f" {relation}".encode().join([b"", *terms])
 
 
 def _trigram_text(path: str, data: bytes, outline: Outline) -> str:

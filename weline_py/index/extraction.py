@@ -3,7 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import starmap
 from typing import NamedTuple
 
@@ -57,27 +58,28 @@ def extract_all(root: str, jobs: Iterable[Job], max_bytes: int, *, keeps_outline
 
     Each stage runs over all the files before the next begins, so that its tables stay in the processor's cache.
     """
-    files = [_read(root, job, max_bytes) for job in jobs]
+    prefix = os.path.join(root, "")
+    is_direct_folder = cache(partial(is_direct, prefix))
+    files = [_read(prefix, job, max_bytes, is_direct_folder) for job in jobs]
     changed = [file for file in files if isinstance(file, _Changed)]
     outlines = _outlines(changed, keeps_outlines)
     documented = map(_with_document, changed, outlines)
     return [next(documented) if isinstance(file, _Changed) else file for file in files]
 
 
-def _read(root: str, job: Job, max_bytes: int) -> Extracted | _Changed:
-    prefix = os.path.join(root, "")
+def _read(prefix: str, job: Job, max_bytes: int, is_direct_folder: Callable[[str], bool]) -> Extracted | _Changed:
     absolute = prefix + job.path
     stamp = UNSETTLED
     try:
         status = current.lstat(absolute)
         stamp = settled_stamp(status)
-        if not is_direct(prefix, job.path.rpartition("/")[0]):
+        if not is_direct_folder(job.path.rpartition("/")[0]):
             return Extracted(job.path, UNSETTLED, skipped=NOT_A_FILE)  # The stamp would outlast the link.
         if not stat.S_ISREG(status.st_mode):
             return Extracted(job.path, stamp, skipped=NOT_A_FILE)
         if status.st_size > size_limit(job.path, max_bytes):
             return Extracted(job.path, stamp, status.st_size, skipped=TOO_LARGE)
-        with open(absolute, "rb") as file:
+        with open(absolute, "rb", buffering=0) as file:
             raw = file.read()
     except OSError as error:
         return Extracted(job.path, stamp if _is_lasting(error) else UNSETTLED, skipped=UNREADABLE)

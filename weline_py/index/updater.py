@@ -161,14 +161,17 @@ class Updater:
                 changes = self._scanner.scan()
             for start in range(0, len(changes.removed), _FILES_PER_TRANSACTION):
                 store(self._database, [], changes.removed[start : start + _FILES_PER_TRANSACTION])
+            total = len(changes.jobs)
+            batches = self._queue.batches(changes.jobs)
+            changes.jobs.clear()  # The catalog needs their memory as it grows.
             results: list[Extracted] = []
-            for batch in extract_in_parallel(self._root, self._queue.batches(changes.jobs), self._max_bytes):
+            for batch in extract_in_parallel(self._root, batches, self._max_bytes):
                 if self._closing.is_set():
                     return
                 # A rule that hides a file may have come since the scan.
                 results += [result for result in batch if not self._scanner.is_hidden(result.path)]
                 is_awaited = any(self._queue.is_urgent(result.path) for result in batch)
-                if is_awaited or _fills_transaction(results, len(changes.jobs)):
+                if is_awaited or _fills_transaction(results, total):
                     store(self._database, results)
                     results = []
             store(self._database, results)

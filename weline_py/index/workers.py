@@ -6,18 +6,24 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from queue import SimpleQueue
 
 from weline_py.index.extraction import Extracted, Job, extract_all
-from weline_py.languages import configure_extensions, configured_extensions, is_code
+from weline_py.languages import configure_extensions, configured_extensions, is_code, language_of
 
 _MOST_WORKERS = 4
+# A tree is up to a hundred times the size of its file, and the allocator keeps that memory until the process ends.
 _LARGE_CODE_BYTES = 384 << 10
+_LARGE_TEXT_BYTES = 1 << 20
+# A worker also keeps each grammar that it has used. A new one starts after this much text.
+_BYTES_PER_PROCESS = 24 << 20
+_MOST_BYTES_AHEAD = 4 << 20  # Of the files whose results have not been taken yet.
 # -P keeps the working directory, which may be a stranger's repository, off the import path.
 _COMMAND = [sys.executable, "-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as w; w.serve()"]
 
@@ -27,6 +33,7 @@ class _Worker:
         self._root = root
         self._max_bytes = max_bytes
         self._process: subprocess.Popen[bytes] | None = None
+        self._bytes_done = 0
 
     def extract(self, jobs: Sequence[Job]) -> list[Extracted]:
         try:
@@ -34,8 +41,9 @@ class _Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             return self._extract_after_crash(jobs)
-        if any(map(_is_large_code, results)):
-            # Its tree was up to a hundred times its size, and the allocator keeps that memory until the process ends.
+        parsed = [job for job, result in zip(jobs, results, strict=True) if result.document]
+        self._bytes_done += sum(job.size for job in parsed)
+        if self._bytes_done > _BYTES_PER_PROCESS or any(map(_is_large, parsed)):
             self.stop()
         return results
 
@@ -60,10 +68,13 @@ class _Worker:
             with suppress(OSError), self._process:
                 self._process.kill()
             self._process = None
+            self._bytes_done = 0
 
 
-def _is_large_code(result: Extracted) -> bool:
-    return result.size > _LARGE_CODE_BYTES and result.document is not None and is_code(result.document.language)
+def _is_large(job: Job) -> bool:
+    if job.size > _LARGE_TEXT_BYTES:
+        return True
+    return job.size > _LARGE_CODE_BYTES and is_code(language_of(job.path))
 
 
 def extract_in_parallel(root: str, batches: Iterable[Sequence[Job]], max_bytes: int) -> Iterator[list[Extracted]]:
@@ -72,20 +83,25 @@ def extract_in_parallel(root: str, batches: Iterable[Sequence[Job]], max_bytes: 
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
+    one_large_file = threading.Lock()
 
     def run(batch: Sequence[Job]) -> list[Extracted]:
         worker = idle.get()
         try:
-            return worker.extract(batch)
+            with one_large_file if any(map(_is_large, batch)) else nullcontext():
+                return worker.extract(batch)
         finally:
             idle.put(worker)
 
     pool = ThreadPoolExecutor(len(workers))
     running: deque[Future[list[Extracted]]] = deque()
+    sizes: deque[int] = deque()
     try:
         for batch in batches:
             running.append(pool.submit(run, batch))
-            if len(running) > 3 * len(workers):
+            sizes.append(sum(job.size for job in batch if job.size <= max_bytes))
+            while len(running) > 3 * len(workers) or sum(sizes) > _MOST_BYTES_AHEAD:
+                sizes.popleft()
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

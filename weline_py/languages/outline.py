@@ -19,7 +19,7 @@ from weline_py.syntax.simplify import parse_simplified_with
 from weline_py.syntax.span_proof import with_heredoc_doubts, with_line_doubts
 
 _RECENT_BYTES = 4 << 20
-_GROUP_BYTES = 256 << 10  # Of source. Its trees are held together, and are many times as large.
+_GROUP_BYTES = 128 << 10  # Of source. Its trees are held together, and are many times as large.
 
 
 def outline(path: str, data: bytes) -> Outline:

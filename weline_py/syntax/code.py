@@ -8,7 +8,7 @@ from weline_py.syntax.model import Import, Outline, Preamble
 from weline_py.syntax.namespaces import Namespaces
 from weline_py.syntax.parsing import ParsedFile
 from weline_py.syntax.references import find_references
-from weline_py.syntax.source import LONE_CR, SourceLines
+from weline_py.syntax.source import SourceLines, has_lone_cr
 from weline_py.syntax.span_proof import SpanProof
 from weline_py.syntax.spans import Spans
 from weline_py.syntax.symbols import place_symbols
@@ -27,7 +27,7 @@ class CodeFile:
         self._grammar = parsed.grammar
         self._captures = captures_of(parsed)
         self._source = SourceLines(data)
-        self._has_lone_cr = bool(LONE_CR.search(data))
+        self._has_lone_cr = has_lone_cr(data)
         self._spans = Spans(self._source, self._captures, self._grammar)
 
     def outline(self, own: Grammar) -> Outline:

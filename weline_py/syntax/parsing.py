@@ -6,7 +6,7 @@ from time import monotonic, thread_time
 from tree_sitter import Parser, Point, Range, Tree
 
 from weline_py.syntax.grammar import Grammar, load_language
-from weline_py.syntax.source import LONE_CR, SourceLines
+from weline_py.syntax.source import LONE_CR, SourceLines, has_lone_cr
 
 # CPU seconds. Real code takes about 0.2 for each megabyte; error recovery on junk can be quadratic.
 BASE_SECONDS = 1.0
@@ -45,7 +45,7 @@ def parse_with(grammar: Grammar, data: bytes) -> ParsedFile | None:
         parser = Parser(load_language(grammar), included_ranges=_ranges(data, spans or ((0, 0),)))
     else:
         parser = Parser(load_language(grammar))
-    if grammar.cr_ends_lines:
+    if grammar.cr_ends_lines and has_lone_cr(data):
         # The grammars would read all that follows a comment as part of it.
         data = LONE_CR.sub(b"\n", data)
     tree = _parse_in_time(parser, data)

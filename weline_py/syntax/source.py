@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from codecs import BOM_UTF8
+from io import BytesIO
 from itertools import accumulate
 
 SIGNATURE_LENGTH = 200
@@ -15,13 +16,14 @@ class SourceLines:
     def __init__(self, data: bytes) -> None:
         self.data = data
         first = len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
-        self.line_starts = list(accumulate([len(line) + 1 for line in data[first:].split(b"\n")[:-1]], initial=first))
+        ended_lines = BytesIO(data[first : data.rfind(b"\n") + 1])
+        self.line_starts = list(accumulate(map(len, ended_lines), initial=first))
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) or 1
 
     def line_start(self, offset: int) -> int:
-        return self.line_starts[self.line_of(offset) - 1]
+        return self.line_starts[bisect_right(self.line_starts, offset, 1) - 1]
 
     def line_end(self, line: int) -> int:
         """Where a line ends, before its line ending."""
@@ -36,6 +38,11 @@ class SourceLines:
         while offset and data[offset - 1] in b" \t\r\n\f":
             offset -= 1
         return offset
+
+
+def has_lone_cr(data: bytes) -> bool:
+    """Finding one byte is many times quicker than the pattern, and most files have no CR at all."""
+    return b"\r" in data and LONE_CR.search(data) is not None
 
 
 def skip(pattern: re.Pattern[bytes], data: bytes, offset: int) -> int:

@@ -9,7 +9,7 @@ from weline_py.syntax.conflicts import Conflict
 from weline_py.syntax.grammar import Grammar
 from weline_py.syntax.literals import bare_code_with
 from weline_py.syntax.model import CALLABLE_KINDS, VALUE_KINDS, Symbol
-from weline_py.syntax.source import BLANKS, INDENT, LONE_CR, SourceLines, skip
+from weline_py.syntax.source import BLANKS, INDENT, LONE_CR, SourceLines, has_lone_cr, skip
 
 PARSE_ERROR = "a parse error"
 BRANCH = "a preprocessor branch"
@@ -34,7 +34,7 @@ _UNFINISHED_HEAD = re.compile(rb"(?:\b[a-z_][a-z\d_]*+|[>*&])[ \t\r]*+\n?[ \t]*+
 
 def with_line_doubts(symbols: Sequence[Symbol], data: bytes, conflicts: list[Conflict]) -> tuple[Symbol, ...]:
     """For conflicts and odd line endings. A conflict may also go on with the symbol above, or lead into the next."""
-    if not conflicts and not LONE_CR.search(data):
+    if not conflicts and not has_lone_cr(data):
         return tuple(symbols)
     source = SourceLines(data)
     stretches = [(source.skip_blanks_back(one.start), skip(BLANKS, data, one.end)) for one in conflicts]

@@ -113,9 +113,10 @@ class Spans:
         return offset
 
     def without_comments(self, start: int, end: int) -> bytes:
-        comments = self._comments[bisect_left(self._comments, start) : bisect_left(self._comments, end)]
-        if not comments:
+        position = bisect_left(self._comments, start)
+        if position == len(self._comments) or self._comments[position] >= end:
             return self._data[start:end]
+        comments = self._comments[position : bisect_left(self._comments, end)]
         starts = [start, *(self._comment_ends[comment] for comment in comments)]
         return b" ".join(self._data[first:last] for first, last in zip(starts, [*comments, end], strict=True))
 

@@ -63,7 +63,7 @@ def place_symbols(
             symbol = symbol._replace(doubt=doubt)
         if definition.kind in ("type", "struct") and definition.declared.node == definition.declared.name_node:
             symbol = symbol._replace(doubt=TYPEDEF)  # The tag of a C struct, whose span is only its name.
-        if _is_constructor_under_macro(definition, source):
+        if definition.kind == "method" and _is_constructor_under_macro(definition, source):
             symbol = symbol._replace(doubt=MACRO)
         symbols.append(symbol)
     return symbols
@@ -72,7 +72,7 @@ def place_symbols(
 def _is_constructor_under_macro(definition: DefinitionNode, source: SourceLines) -> bool:
     """C++'s grammar takes a macro call on the line above for a return type, which a constructor cannot have."""
     owner = definition.qualified_name.rpartition(".")[0].rpartition(".")[2]
-    if definition.kind != "method" or definition.name.lstrip("~") != owner:
+    if definition.name.lstrip("~") != owner:
         return False
     node = definition.declared.node
     name = definition.declared.name_node

@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import iconcat
 from typing import TypeVar
 
 import Stemmer
@@ -17,7 +18,9 @@ _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _RUN = re.compile(rf"([{_CJK}]+)|([^\W{_CJK}]+)")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
 _LONGEST_WORD = 80
-_MEMO_ENTRIES = 80_000  # About 16 MB of words with their terms.
+# One run and one part, and short enough even if each letter becomes two in lower case.
+_PLAIN_WORD = re.compile(rf"(?:[A-Z][a-z])?[^\WA-Z\d_{_CJK}]{{1,{_LONGEST_WORD // 2 - 1}}}")
+_MEMO_ENTRIES = 40_000  # About 7 MB of words with their terms.
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -39,7 +42,8 @@ class _Memo(dict[K, V]):
 def _stem(word: bytes) -> bytes:
     with _stemmer_lock:
         stem: bytes = _stemmer.stemWord(word)
-    return stem
+    # Most words are their own stem. One object for both keeps the memo smaller.
+    return word if stem == word else stem
 
 
 def _whole_term(identifier: str) -> bytes:
@@ -71,12 +75,18 @@ def _pairs(characters: str) -> list[str]:
 
 def _word_terms(word: bytes) -> tuple[bytes, ...]:
     # Most words of prose are one run and one part.
-    if word.isalpha() and len(word) <= _LONGEST_WORD and (word.islower() or word.istitle()):
-        return (_stem(word.lower()),)
+    if word.isalpha() and len(word) <= _LONGEST_WORD:
+        if word.islower():
+            return (_stem(word),)
+        if word.istitle():
+            return (_stem(word.lower()),)
     if word.isascii():
         return _identifier_terms(word.decode())
+    text = word.decode("utf-8", "replace")
+    if _PLAIN_WORD.fullmatch(text):
+        return (_stem(text.lower().encode()),)
     terms: list[bytes] = []
-    for cjk, identifier in _RUN.findall(word.decode("utf-8", "replace")):
+    for cjk, identifier in _RUN.findall(text):
         if cjk:
             terms += map(str.encode, _pairs(cjk) or [cjk])
         else:
@@ -98,9 +108,10 @@ def words_of(data: bytes) -> list[bytes]:
     return data.translate(_WORD_BYTES).split()
 
 
-def terms_of(data: bytes) -> Iterator[bytes]:
+def terms_of(data: bytes) -> list[bytes]:
     """In UTF-8, as they are hashed and stored."""
-    return chain.from_iterable(map(_terms.__getitem__, words_of(data)))
+    # `chain` would make an iterator for each word.
+    return reduce(iconcat, map(_terms.__getitem__, words_of(data)), [])
 
 
 def text_terms(text: str) -> list[str]:
