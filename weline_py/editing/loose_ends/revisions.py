@@ -12,6 +12,7 @@ from weline_py.regions import Source
 from weline_py.regions.hunks import line_hunks
 from weline_py.syntax.model import Symbol
 
+_UNCOMPARED = ("section", "impl")
 _CALLABLE = ("function", "method", "macro")
 _NEVER_USED = ("_", "init", "main", "__all__")
 _WORD = re.compile(r"\w+")
@@ -58,7 +59,7 @@ class FileRevision:
 
     def removed(self) -> Iterator[list[Definition]]:
         """Outermost symbols only: a renamed class keeps its members."""
-        if self._in_old_excerpt.keys() <= self._after.keys():
+        if self.new and _qualified_names(self.old_excerpt) <= _qualified_names(self.new):
             return
         gone = self._before.keys() - self._after.keys()
         for name, definitions in self._before.items():
@@ -68,16 +69,17 @@ class FileRevision:
     def with_changed_signature(self, renamed: Mapping[str, str]) -> Iterator[list[Definition]]:
         """New definitions that are called in another way. One more overload, or a renamed type, changes no call."""
         old = self.old_excerpt
-        for name, definitions in self._in_old_excerpt.items():
-            if self.new and name in self._after and definitions[0].symbol.kind in _CALLABLE:
-                if _texts(old, definitions) == _texts(self.new, self._after[name]):
-                    continue
-                now = [found.symbol for found in self._after[name]]
-                if _headers(old, definitions) == _headers(self.new, self._after[name]):
-                    continue
-                before = {_call_shape(old, _opened(found.symbol, now), renamed) for found in definitions}
-                if not before <= {_call_shape(self.new, found.symbol, renamed) for found in self._after[name]}:
-                    yield self._after[name]
+        new = self.new
+        if new is None:
+            return
+        for name in _with_other_headers(old, new):
+            definitions = self._in_old_excerpt.get(name)
+            if not definitions or name not in self._after or definitions[0].symbol.kind not in _CALLABLE:
+                continue
+            now = [found.symbol for found in self._after[name]]
+            before = {_call_shape(old, _opened(found.symbol, now), renamed) for found in definitions}
+            if not before <= {_call_shape(new, symbol, renamed) for symbol in now}:
+                yield self._after[name]
 
     def added(self, bare_name: str) -> Iterator[Definition]:
         for name, definitions in self._after.items():
@@ -128,18 +130,34 @@ def end_of_list(data: bytes, name_end: int) -> int:
 def _by_qualified_name(source: Source) -> dict[str, list[Definition]]:
     found = defaultdict(list)
     for position, symbol in enumerate(source.outline.symbols):
-        if symbol.kind not in ("section", "impl"):
+        if symbol.kind not in _UNCOMPARED:
             found[symbol.qualified_name].append(Definition(source.path, position, symbol))
     return dict(found)
 
 
-def _texts(source: Source, definitions: list[Definition]) -> list[tuple[str, bytes]]:
-    symbols = (found.symbol for found in definitions)
-    return [(symbol.signature, source.data[symbol.name_byte : symbol.end_byte]) for symbol in symbols]
+def _qualified_names(source: Source) -> set[str]:
+    return {symbol.qualified_name for symbol in source.outline.symbols if symbol.kind not in _UNCOMPARED}
 
 
-def _headers(source: Source, definitions: list[Definition]) -> list[tuple[str, bytes]]:
-    return [(found.symbol.signature, _name_and_parameters(source, found.symbol)) for found in definitions]
+def _with_other_headers(old: Source, new: Source) -> list[str]:
+    """The qualified names whose signatures or parameters may differ, in the old version's order."""
+    now = {(symbol.qualified_name, symbol.signature): symbol for symbol in new.outline.symbols}
+    differing = set()
+    for symbol in old.outline.symbols:
+        successor = now.get((symbol.qualified_name, symbol.signature))
+        if successor is None or not _has_same_parameters(old, symbol, new, successor):
+            differing.add(symbol.qualified_name)
+    if not differing:
+        return []
+    names = (symbol.qualified_name for symbol in old.outline.symbols)
+    return list(dict.fromkeys(filter(differing.__contains__, names)))
+
+
+def _has_same_parameters(old: Source, symbol: Symbol, new: Source, successor: Symbol) -> bool:
+    """Most symbols are the same throughout, which is quicker to see."""
+    if old.data[symbol.name_byte : symbol.end_byte] == new.data[successor.name_byte : successor.end_byte]:
+        return True
+    return _name_and_parameters(old, symbol) == _name_and_parameters(new, successor)
 
 
 def _name_and_parameters(source: Source, symbol: Symbol) -> bytes:
