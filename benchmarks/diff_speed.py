@@ -8,7 +8,8 @@ median over several servers.
 
 new             The server has answered bundles and the diff of earlier commits. The files change while it runs, and
                 a bundle indexes them before the diff is timed.
-new, unindexed  The same without that bundle, so the time includes indexing the changed files.
+new, unindexed  The same without that bundle, so the time includes indexing the changed files. Beside it stands
+                the time of the bundle that indexes them in the first case.
 server's first  The server starts on the changed and indexed files, and has answered bundles but no diff. The time
                 includes importing the code for diffs, loading the grammar, and parsing the old versions.
 unchanged       That server is asked again.
@@ -28,7 +29,8 @@ from benchmarks.sets import borrow_objects, check_out
 BUNDLES = 4  # For each server.
 EDITS = 3
 SETTLING_SECONDS = 0.1  # A file that has only just changed is read again by the next call.
-MEASURES = ("new", "new, unindexed", "server's first", "unchanged", "after an edit")
+INDEXING = "a bundle that indexes"
+MEASURES = ("new", "new, unindexed", INDEXING, "server's first", "unchanged", "after an edit")
 
 
 class Trial:
@@ -55,7 +57,7 @@ class Trial:
             self._time_bundles(server)
             self._apply()
             if is_indexed:
-                _seconds_of(server, task=next(self._subjects))
+                self._samples[INDEXING].append(_seconds_of(server, task=next(self._subjects)))
             measure = "new" if is_indexed else "new, unindexed"
             self._samples[measure].append(_seconds_of(server, changes="HEAD"))
         self._apply("--reverse")
