@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import subprocess
 import time
 
 import pytest
@@ -375,3 +376,27 @@ def test_a_changed_signature_in_a_test_brings_only_its_certain_calls(shop, proje
     text = project.get_bundle(changes="HEAD").text
     assert "tests/test_pay.py:5" in text
     assert "bank.py" not in text
+
+
+@pytest.mark.parametrize("changes", ["HEAD", "staged"])
+@pytest.mark.parametrize("deleting_branch", ["main", "other"])
+def test_a_file_that_one_side_deleted_is_in_conflict(shop, project, deleting_branch, changes):
+    shop.git("branch", "other")
+    for branch in ("other", "main"):
+        shop.git("checkout", "-q", branch)
+        if branch == deleting_branch:
+            shop.git("rm", "-q", "pay.py")
+            shop.commit({"note.txt": "gone\n"})
+        else:
+            shop.commit({"pay.py": PAY + "# Later.\n"})
+    with pytest.raises(subprocess.CalledProcessError):
+        shop.git("merge", "other")
+    assert "In conflict: pay.py." in project.get_bundle(changes=changes).text
+
+
+def test_the_old_lines_are_those_of_the_commit_whatever_the_index_held_since(shop, project):
+    for price in ("item.price", "item.gross", "item.net"):
+        shop.write({"cart.py": CART.replace("item.price", price)})
+        project.get_bundle(task="total amount")
+    text = project.get_bundle(changes="HEAD").text
+    assert "@@ 4\n-        amount += item.price\n+        amount += item.net\n" in text

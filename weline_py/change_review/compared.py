@@ -1,13 +1,16 @@
 """What git says of a revision: the paths that differ, and those in conflict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from weline_py.index import Index
 from weline_py.index.background import in_background
 from weline_py.workspace import Workspace
 from weline_py.workspace.comparisons import STAGED, WORK_TREE, Comparison, comparison_for
 from weline_py.workspace.conflicts import conflicted_files
-from weline_py.workspace.differences import ON_DISK, Difference, GitReport, ask_git, with_untracked
+from weline_py.workspace.differences import ON_DISK, Difference, GitReport, all_on_disk, ask_git, staged_since
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,11 @@ class Compared:
     comparison: Comparison
     differences: list[Difference]
     conflicts: dict[str, dict[int, str]]
+
+
+class _Answers(NamedTuple):
+    report: GitReport
+    staged: Sequence[Difference]
 
 
 class Comparing:
@@ -28,9 +36,15 @@ class Comparing:
 
     def finish(self, index: Index) -> Compared:
         """The index must have been refreshed."""
-        report, conflicts = self._answers.result()
+        report, staged = self._answers.result()
         comparison = report.comparison
-        by_path = {one.path: one for one in with_untracked(self._workspace, report, index.untracked())}
+        differences = report.differences
+        if comparison.head == WORK_TREE:
+            differences = all_on_disk(self._workspace, report, staged, index.untracked())
+        conflicts = {}
+        if any(one.new_blob == ON_DISK for one in staged):
+            conflicts = conflicted_files(self._workspace)
+        by_path = {one.path: one for one in differences}
         # A conflicted file is compared as it is on the disk, even where that is as in HEAD.
         for path, stages in conflicts.items():
             if path not in by_path or by_path[path].remark or comparison.head == STAGED:
@@ -39,9 +53,12 @@ class Comparing:
                 by_path[path] = Difference(path, ours, on_disk, "100644")
         return Compared(self._spelling, comparison, list(by_path.values()), conflicts)
 
-    def _ask_git(self) -> tuple[GitReport, dict[str, dict[int, str]]]:
+    def _ask_git(self) -> _Answers:
         comparison = comparison_for(self._workspace, self._spelling)
+        if comparison.head == WORK_TREE:
+            staged = in_background(partial(staged_since, self._workspace, comparison.base))
+            return _Answers(ask_git(self._workspace, comparison), staged.result())
         report = ask_git(self._workspace, comparison)
-        if comparison.head in (WORK_TREE, STAGED):
-            return report, conflicted_files(self._workspace)
-        return report, {}
+        if comparison.head == STAGED:
+            return _Answers(report, report.differences)
+        return _Answers(report, ())

@@ -27,6 +27,7 @@ from weline_py.languages.names import Spelling, closest, handles, matching_symbo
 from weline_py.syntax.model import Definition, Outline, ReferenceKind
 from weline_py.words.terms import whole_terms
 from weline_py.workspace import Workspace
+from weline_py.workspace.differences import remember_old_version
 from weline_py.workspace.policy import PathPolicy
 
 _CACHED_ROWS = 150_000  # Of outlines.
@@ -74,7 +75,7 @@ class Index:
         self.catalog = Catalog(self.database)
         self._scanner = Scanner(workspace, settings.index, self.catalog, self.policy)
         self._updater = Updater(
-            str(workspace.root), max_bytes, self.database, self.catalog, self._scanner, self._keep_outlines
+            str(workspace.root), max_bytes, self.database, self.catalog, self._scanner, self._keep_old_versions
         )
         self.vocabulary = Vocabulary(self.database, self.catalog)
         self.feedback = Feedback(self.database)
@@ -274,10 +275,13 @@ class Index:
                     return Definition(path, position, symbol)
         return None
 
-    def _keep_outlines(self, paths: list[str]) -> None:
-        """Before these files are indexed anew. A review of the change then need not parse their old versions."""
+    def _keep_old_versions(self, paths: list[str]) -> None:
+        """Before these files are indexed anew. A review of the change then need not fetch or parse what they were."""
         for path in paths:
-            self.outline(path)
+            data = self.content(path)
+            if data is not None:
+                remember_old_version(self.workspace.root, data)
+                self.outline(path)
 
     def _outlines(self, paths: Iterable[str]) -> Iterable[tuple[str, Outline]]:
         return ((path, outline) for path in paths if (outline := self.outline(path)))

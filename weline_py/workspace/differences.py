@@ -15,7 +15,7 @@ from weline_py.errors import WelineError
 from weline_py.platforms.paths import slashed
 from weline_py.workspace.comparisons import STAGED, WORK_TREE, Comparison, comparison_for
 from weline_py.workspace.git import git, try_git
-from weline_py.workspace.old_versions import blob_sizes_in, is_blob, read_blobs
+from weline_py.workspace.old_versions import blob_id, blob_sizes_in, is_blob, read_blobs
 from weline_py.workspace.staged import ask_about_index
 from weline_py.workspace.submodules import SUBMODULE_MODE, recorded_submodules
 from weline_py.workspace.worktree import Workspace, open_workspace
@@ -48,32 +48,38 @@ class GitReport(NamedTuple):
 
     comparison: Comparison
     differences: list[Difference]
-    # Where the head is the work tree: what may not show there against the base, although `git status` lists it.
-    staged: Sequence[Difference] = ()
-    submodules: Sequence[Difference] = ()
+    submodules: Sequence[Difference] = ()  # Those with changes inside, where the head is the work tree.
 
 
 def differences_of(workspace: Workspace, comparison: Comparison) -> list[Difference]:
-    return with_untracked(workspace, ask_git(workspace, comparison), None)
+    report = ask_git(workspace, comparison)
+    if comparison.head != WORK_TREE:
+        return report.differences
+    return all_on_disk(workspace, report, staged_since(workspace, comparison.base), None)
 
 
 def ask_git(workspace: Workspace, comparison: Comparison) -> GitReport:
     root = workspace.root
     base = comparison.base
     if comparison.head == STAGED:
-        return GitReport(comparison, _staged(workspace, base))
+        return GitReport(comparison, staged_since(workspace, base))
     if comparison.head != WORK_TREE:
         listing = git(root, "diff-tree", "-r", *_RAW, base, comparison.head, "--")
         return GitReport(comparison, list(_parsed(listing, "")))
     listing = git(root, "diff-index", *_RAW, base, "--", settings=_without_filters(root))
     on_disk = list(_parsed(listing, ON_DISK))
-    return GitReport(comparison, on_disk, _staged(workspace, base), list(_submodules_with_changes(workspace)))
+    return GitReport(comparison, on_disk, list(_submodules_with_changes(workspace)))
 
 
-def with_untracked(workspace: Workspace, report: GitReport, untracked: Sequence[str] | None) -> list[Difference]:
-    """All that differs. `untracked` spares git a walk of the work tree, for a caller that has a fresh listing."""
-    if report.comparison.head != WORK_TREE:
-        return report.differences
+def staged_since(workspace: Workspace, base: str) -> list[Difference]:
+    """Git's index has no one version of a file in conflict, so its new side is ON_DISK."""
+    return list(_parsed(ask_about_index(workspace, "diff-index", "--cached", *_RAW, base, "--"), ""))
+
+
+def all_on_disk(
+    workspace: Workspace, report: GitReport, staged: Sequence[Difference], untracked: Sequence[str] | None
+) -> list[Difference]:
+    """Complete a report on the work tree. `untracked` spares git a walk, for a caller that has a fresh listing."""
     root = workspace.root
     if untracked is None:
         untracked = _untracked(workspace)
@@ -84,8 +90,9 @@ def with_untracked(workspace: Workspace, report: GitReport, untracked: Sequence[
         found[path] = deleted._replace(new_blob=ON_DISK, new_mode=_mode_on_disk(root / path), is_untracked=True)
     found = {path: one for path, one in found.items() if not _is_only_touched(root, one)}
     remark = _UNDONE_ON_A_BRANCH if report.comparison.commits else _UNDONE
-    for staged in report.staged:
-        found.setdefault(staged.path, staged._replace(remark=remark))
+    # Neither shows on the disk against the base, but `git status` lists both.
+    for one in staged:
+        found.setdefault(one.path, one._replace(remark=remark))
     for submodule in report.submodules:
         found.setdefault(submodule.path, submodule)
     return list(found.values())
@@ -97,9 +104,20 @@ def read_small_blobs(root: Path, blobs: Iterable[str], limit: int) -> dict[str, 
     with _recent_blobs_lock:
         found = {blob: _recent_blobs[root, blob] for blob in wanted if (root, blob) in _recent_blobs}
     read = _read_from_git(root, [blob for blob in wanted if blob not in found], limit)
-    with _recent_blobs_lock:
-        _recent_blobs.update({(root, blob): data for blob, data in read.items() if len(data) < _RECENT_BYTES // 4})
+    for blob, data in read.items():
+        _keep_blob(root, blob, data)
     return {blob: data for blob, data in (found | read).items() if len(data) <= limit}
+
+
+def remember_old_version(root: Path, data: bytes) -> None:
+    """If git has these very bytes under SHA-1, a later diff need not ask for them."""
+    _keep_blob(root, blob_id(data), data)
+
+
+def _keep_blob(root: Path, blob: str, data: bytes) -> None:
+    if len(data) < _RECENT_BYTES // 4:
+        with _recent_blobs_lock:
+            _recent_blobs[root, blob] = data
 
 
 def _read_from_git(root: Path, blobs: list[str], limit: int) -> dict[str, bytes]:
@@ -108,10 +126,6 @@ def _read_from_git(root: Path, blobs: list[str], limit: int) -> dict[str, bytes]
     listing = try_git(root, "cat-file", "--batch-check", stdin="\n".join([*blobs, ""]).encode()).stdout
     small = [blob for blob, size in blob_sizes_in(listing).items() if size <= limit]
     return dict(read_blobs(root, small))
-
-
-def _staged(workspace: Workspace, base: str) -> list[Difference]:
-    return list(_parsed(ask_about_index(workspace, "diff-index", "--cached", *_RAW, base, "--"), ""))
 
 
 def _parsed(listing: bytes, unhashed: str) -> Iterator[Difference]:

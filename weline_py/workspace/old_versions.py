@@ -68,7 +68,11 @@ def is_blob(data: bytes, blob: str) -> bool:
     """Also if git would only change the line endings."""
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     forms = {data, data.replace(b"\r\n", b"\n")}
-    return any(hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob for form in forms)
+    return any(blob_id(form, algorithm) == blob for form in forms)
+
+
+def blob_id(data: bytes, algorithm: str = "sha1") -> str:
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
 
 
 def _uncommitted(root: Path, read: Callable[[str], bytes | None]) -> Iterator[Replaced]:
