@@ -13,7 +13,7 @@ class Vocabulary:
     def __init__(self, database: Database, catalog: Catalog) -> None:
         self._database = database
         self._catalog = catalog
-        self._words = b""  # With a blank on each side of each. A text with one emoji would be four times as large.
+        self._words = b""  # With a blank after each. A text with one emoji would be four times as large.
         self._version: object = None
         self._text_bytes = 0
 
@@ -24,7 +24,7 @@ class Vocabulary:
         end = 0
         while len(found) < _MOST_WORDS and (at := words.find(wanted, end)) >= 0:
             end = words.index(b" ", at)
-            found.append(words[words.rindex(b" ", 0, at) + 1 : end].decode())
+            found.append(words[words.rfind(b" ", 0, at) + 1 : end].decode())
         return found
 
     def _current(self) -> bytes:
@@ -39,5 +39,5 @@ class Vocabulary:
 
     def _read(self) -> bytes:
         self._database.rows("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, words, row)")
-        listing = self._database.value("SELECT group_concat(term, ' ') FROM temp.vocabulary WHERE length(term) > 6")
-        return f" {listing or ''} ".encode()
+        sql = "SELECT CAST(group_concat(term || ' ', '') AS BLOB) FROM temp.vocabulary WHERE length(term) > 6"
+        return self._database.value(sql) or b""
