@@ -378,6 +378,14 @@ def test_a_changed_signature_in_a_test_brings_only_its_certain_calls(shop, proje
     assert "bank.py" not in text
 
 
+def test_a_new_fake_in_a_test_hides_no_caller_of_the_real_class(shop, project):
+    cart = "class Cart:\n    def total(self): ...\n"
+    test = "# Pays the total of a Cart.\n"
+    shop.commit({"cart.py": cart, "tests/test_pay.py": test, "bank.py": "def run(basket):\n    basket.total()\n"})
+    shop.write({"cart.py": cart.replace("(self)", "(self, tax)"), "tests/test_pay.py": test + cart})
+    assert "bank.py:2" in project.get_bundle(changes="HEAD").text
+
+
 @pytest.mark.parametrize("changes", ["HEAD", "staged"])
 @pytest.mark.parametrize("deleting_branch", ["main", "other"])
 def test_a_file_that_one_side_deleted_is_in_conflict(shop, project, deleting_branch, changes):

@@ -29,6 +29,13 @@ def test_an_import_is_seen_from_both_ends(code, path, text, importer, statement,
     assert not code.graph.imports(path, importer)
 
 
+@pytest.mark.parametrize("importer", ["a.js", "a.ts", "a.tsx"])
+def test_an_alias_need_not_spell_the_file_that_it_imports(code, importer):
+    config = '{"compilerOptions": {"baseUrl": ".", "paths": {"@shop": ["src/cart.ts"]}}}'
+    code.write({"src/cart.ts": "export default 1\n", "tsconfig.json": config, importer: "import one from '@shop'\n"})
+    assert code.graph.imports(importer, "src/cart.ts")
+
+
 def test_importers_are_found_in_given_contents(code):
     code.write({"cart.py": "x = 1\n", "a.py": "import cart\n"})
     found = code.graph.importers("cart.py", contents={"a.py": b"x = 2\n", "b.py": b"\nimport cart\n"})

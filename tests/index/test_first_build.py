@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -126,6 +127,22 @@ def test_a_worker_is_replaced_after_much_text_or_a_large_file(repo, monkeypatch,
         ("c.py", 1),
     ]
     assert len(started) == processes
+
+
+@pytest.mark.parametrize(("deaths", "symbols"), [(1, 1), (2, 0)])
+def test_a_file_loses_its_symbols_only_if_two_workers_die_of_it(repo, monkeypatch, deaths, symbols):
+    repo.commit({"a.py": "def a(): pass\n"})
+    dying = [[sys.executable, "-c", ""]] * deaths
+    start = subprocess.Popen
+
+    def start_worker(command, **options):
+        if dying:
+            command = dying.pop()
+        return start(command, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start_worker)
+    ((result,),) = workers.extract_in_parallel(str(repo.root), [[Job("a.py", size=100)]], 1000)
+    assert result.document.symbol_count == symbols
 
 
 def test_workers_do_not_run_far_ahead_with_large_files(repo):

@@ -42,7 +42,9 @@ class Comparing:
         if comparison.head == WORK_TREE:
             differences = all_on_disk(self._workspace, report, staged, index.untracked())
         conflicts = {}
-        if any(one.new_blob == ON_DISK for one in staged):
+        # Git's index has no single blob for a file that is in conflict.
+        has_conflicts = any(one.new_blob == ON_DISK for one in staged)
+        if has_conflicts:
             conflicts = conflicted_files(self._workspace)
         by_path = {one.path: one for one in differences}
         # A conflicted file is compared as it is on the disk, even where that is as in HEAD.

@@ -18,6 +18,7 @@ from weline_py.index import Index
 from weline_py.languages import is_code
 from weline_py.regions import Source
 from weline_py.regions.region import printable_path
+from weline_py.syntax.model import Outline
 from weline_py.words.phrases import listed
 from weline_py.workspace.comparisons import STAGED, Comparison
 from weline_py.workspace.roles import is_test
@@ -124,12 +125,15 @@ def _without_noise_of_tests(index: Index, ends: LooseEnds, sections: Sequence[Fi
 
 
 def _had_subject(index: Index, section: FileSection, end: LooseEnd) -> bool:
-    """The old version is parsed only where nothing else can tell."""
+    """Whether the file's old version defined it. That version is parsed only if cheaper checks cannot rule it out."""
     old = section.file.old_text
     if not all(word in old for word in re.findall(rb"\w+", end.subject.encode("utf-8", "replace"))):
         return False
-    if end.cause == "signature" and section.source:
-        outline = section.source.outline
-    else:
-        outline = index.outline_for(section.file.path, old)
-    return any(symbol.qualified_name == end.subject for symbol in outline.symbols)
+    # A symbol with a new signature is in both versions.
+    if end.cause == "signature" and section.source and not _defines(section.source.outline, end.subject):
+        return False
+    return _defines(index.outline_for(section.file.path, old), end.subject)
+
+
+def _defines(outline: Outline, qualified_name: str) -> bool:
+    return any(symbol.qualified_name == qualified_name for symbol in outline.symbols)

@@ -12,16 +12,18 @@ _WORD = re.compile(r"\w+")
 
 
 def imports_file(resolver: Resolver, importer: str, path: str) -> bool:
-    """It resolves only the imports that spell a name of that file, since each reads other files' outlines."""
+    """It resolves only the imports that may name that file, since each reads other files' outlines."""
     outline = resolver.files.table(path).outline
     stem = path.rpartition("/")[2].partition(".")[0]
     is_named_by_folder = stem in _FOLDER_MODULES or traits_of(outline.language).imports_folders
     symbol_names = {symbol.name for symbol in outline.symbols}
     linker = resolver.linkers.of(importer)
-    for item in resolver.files.table(importer).outline.imports:
+    importing = resolver.files.table(importer).outline
+    any_name_will_do = is_named_by_folder or traits_of(importing.language).imports_by_alias
+    for item in importing.imports:
         written = f"{item.module}/{item.name or ''}"
         is_named = item.name == "*" or stem in written or not symbol_names.isdisjoint(_WORD.findall(written))
-        if (is_named or is_named_by_folder) and path in linker.imported_files(importer, item):
+        if (is_named or any_name_will_do) and path in linker.imported_files(importer, item):
             return True
     return False
 

@@ -24,6 +24,7 @@ _LARGE_TEXT_BYTES = 1 << 20
 # A worker also keeps each grammar that it has used. A new one starts after this much text.
 _BYTES_PER_PROCESS = 24 << 20
 _MOST_BYTES_AHEAD = 4 << 20  # Of the files whose results have not been taken yet.
+_PROCESS_FAILURES = (EOFError, OSError, pickle.UnpicklingError)
 # -P keeps the working directory, which may be a stranger's repository, off the import path.
 _COMMAND = [sys.executable, "-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as w; w.serve()"]
 
@@ -38,7 +39,7 @@ class _Worker:
     def extract(self, jobs: Sequence[Job]) -> list[Extracted]:
         try:
             results = self._ask(jobs)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except _PROCESS_FAILURES:
             self.stop()
             return self._extract_after_crash(jobs)
         parsed = [job for job, result in zip(jobs, results, strict=True) if result.document]
@@ -48,10 +49,16 @@ class _Worker:
         return results
 
     def _extract_after_crash(self, jobs: Sequence[Job]) -> list[Extracted]:
-        """A grammar crashed on one of these files. Find which, and index that one as plain text."""
-        if len(jobs) > 1:
-            return [result for job in jobs for result in self.extract([job])]
-        return extract_all(self._root, [jobs[0]._replace(parse=False)], self._max_bytes)
+        """The process was killed, or a grammar crashed. A file that fails again by itself is indexed as plain text."""
+        results = []
+        for job in jobs:
+            try:
+                results += self._ask([job])
+            except _PROCESS_FAILURES:
+                self.stop()
+                results += extract_all(self._root, [job._replace(parse=False)], self._max_bytes)
+        self.stop()
+        return results
 
     def _ask(self, jobs: Sequence[Job]) -> list[Extracted]:
         if self._process is None:

@@ -41,5 +41,6 @@ class Traits(NamedTuple):
     fragment_prefix: bytes = b""  # What makes a file of a few definitions that were cut from one.
     fragment_extension: str = ""
     imports_folders: bool = False  # An import names a folder, and gets all its files.
+    imports_by_alias: bool = False  # A config or a manifest can give a file any other name.
     namespace_is_folder: bool = False
     module_files: tuple[str, ...] = ()  # Where the module `a/b` of a dotted name may be, such as `{}.ext`.

@@ -85,7 +85,7 @@ def unused_imports(revision: FileRevision) -> LooseEnd | None:
     rules = free_name_rules(new.language) if new else None
     if new is None or rules is None or new.path.endswith(rules.exporting_files):
         return None
-    # It is asked only about names that the new version does not use, and so neither does what it leaves out.
+    # The excerpt will do: the functions that it lacks are in the new version too, so their imports are still used.
     old = revision.old_excerpt
     old_names = {_local_name(old, item) for item in old.outline.imports}
     old_uses = _Uses(old, free_name_rules(old.language) or rules)
@@ -109,7 +109,8 @@ def unused_imports(revision: FileRevision) -> LooseEnd | None:
 
 
 def _may_have_lost_a_use(revision: FileRevision, rules: FreeNameRules, name: str) -> bool:
-    """Where a comment is no use, added lines can take one away too, by putting it in a comment."""
+    """A use is lost when a removed line spells the name."""
+    # Where a name in a comment is no use, added lines can also end one, by putting it in a comment.
     if not rules.has_types_in_comments or revision.unchanged is None:
         return True
     return any(spelling.encode() in revision.removed_text for spelling in rules.spellings(name))

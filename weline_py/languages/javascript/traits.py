@@ -2,4 +2,4 @@
 
 from weline_py.languages.record import Traits
 
-TRAITS = Traits(has_test_callbacks=True)
+TRAITS = Traits(has_test_callbacks=True, imports_by_alias=True)
