@@ -114,6 +114,7 @@ def test_a_module_has_its_own_documents_and_the_lines_of_others_that_are_about_i
         call(shop, "check_document_drift", module="shopp")
 
 
+@pytest.mark.slow
 def test_the_command_has_an_exit_status_for_ci(shop):
     def statuses():
         return [learningctl(shop.root, "docs", "check", *more).returncode for more in ([], ["--strict"])]

@@ -66,6 +66,7 @@ def test_a_data_folder_that_cannot_be_written_blocks_nothing(session, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
+@pytest.mark.slow
 def test_a_locked_store_loses_no_event(session, repo, settings):
     learn()
     with closing(sqlite3.connect(settings.data_dir / "learning.sqlite", isolation_level=None)) as holder:

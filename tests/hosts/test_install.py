@@ -101,6 +101,7 @@ def test_the_php_programs_installer_does_the_same(private_home):
     assert "nothing to change" in learningctl(private_home, "install", "codex").stdout
 
 
+@pytest.mark.slow
 def test_doctor_starts_the_registered_command_and_names_each_fix(settings, repo):
     path = written("codex", None)
     install(settings, "codex")

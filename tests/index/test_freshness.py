@@ -201,6 +201,7 @@ def test_an_interrupted_build_resumes_and_its_status_is_true(repo, settings, mon
         assert (index.refresh().files, defined(index, "f299")) == (300, ["pkg/m299.py"])
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_build_once(repo, settings):
     repo.commit(many_files(150))
     script = "import weline_py; print(weline_py.open_project().get_bundle(symbols=['f149']).text)"

@@ -14,6 +14,7 @@ def credits():
     return query("SELECT count(*) FROM uses WHERE stage = 'verified'")[0][0]
 
 
+@pytest.mark.slow
 def test_one_agent_learns_another_reuses_and_the_report_shows_it(session, repo, tmp_path):
     def ranked(client):
         return [

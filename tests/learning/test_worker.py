@@ -61,6 +61,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_eight_processes_lose_none_of_ten_thousand_events(session, repo):
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, str(number)], cwd=repo.root) for number in range(8)]
 
@@ -116,6 +117,7 @@ def test_a_worker_whose_lease_was_taken_over_commits_nothing(session):
     assert stored() == []
 
 
+@pytest.mark.slow
 def test_a_job_that_keeps_failing_dies_and_can_be_tried_again(session, repo):
     configure(scheduler={"max_attempts": 2})
     repo.write({".agents": "a file"})
