@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from weline_py.index import Index
-from weline_py.syntax.model import Symbol
+from weline_py.syntax.model import CALLABLE_KINDS, Symbol
 
 _MOST_MISSES = 100  # Each searches the rest of the file, and a file that was reformatted has nothing else.
 
@@ -42,7 +42,7 @@ def _functions_without(symbols: Sequence[Symbol], names: Collection[str]) -> lis
     functions = []
     end = 0
     for symbol in symbols:
-        if symbol.kind not in ("function", "method") or symbol.doubt or symbol.start_byte < end:
+        if symbol.kind not in CALLABLE_KINDS or symbol.doubt or symbol.start_byte < end:
             continue
         end = symbol.end_byte
         if not any(symbol.start_byte <= offset < end for offset in named):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from weline_py.graph.family import rename_rules
+from weline_py.graph.nearness import nearest_first
 from weline_py.graph.resolver import Resolver
 from weline_py.index import Definition
 from weline_py.languages.common.computed_names import ComputedLookup, find_lookups
-from weline_py.languages.common.files import distance
 from weline_py.languages.common.renames import RenameRules, Tie
 from weline_py.languages.common.values import is_type
 
@@ -73,8 +73,8 @@ class _Lookups:
             words.append(self._owner.symbol.name)
         holding = {path for word in words for path in self._files.holding(word)}
         others = [path for path in holding if self._resolver.linkers.of(path) is self._linker]
-        others.sort(key=lambda path: (distance(home, path), path))
-        return sorted({home, *(relative.path for relative in self._relatives), *others[:_MAX_FILES]})
+        nearest = nearest_first(home, others)[:_MAX_FILES]
+        return sorted({home, *(relative.path for relative in self._relatives), *nearest})
 
     def _reaches(self, path: str, offset: int, lookup: ComputedLookup) -> bool | None:
         """Whether it is likely to. None if nothing suggests it."""

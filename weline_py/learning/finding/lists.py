@@ -3,7 +3,7 @@
 import re
 
 from weline_py.learning.finding.cues import FROM_NOW_ON, FROM_NOW_ON_ZH, any_of
-from weline_py.learning.finding.sentences import Sentence, masked
+from weline_py.learning.finding.sentences import COLONS, Sentence, masked
 from weline_py.words.keywords import has_chinese
 
 _NOT = r"(?:never|don'?ts?|do not|(?:must|should) not|avoid|stop(?: doing)?)"
@@ -73,7 +73,7 @@ def scope_of(heading: str) -> str:
     parts = [part.strip() for part in _PART_OF_HEADING.findall(heading)]
     scopes = []
     for part in filter(_is_a_scope, parts):
-        if not part.endswith((":", "：")):
+        if not part.endswith(COLONS):
             part += ":"
         scopes.append(part)
     return " ".join(scopes)
@@ -85,5 +85,5 @@ def _is_a_scope(part: str) -> bool:
         return False
     is_label = len(part.encode()) <= _LONGEST_LABEL
     if _NAMES_A_CONDITION.search(words):
-        return is_label or part.endswith((":", "："))
+        return is_label or part.endswith(COLONS)
     return is_label and not _ONLY_INTRODUCES.search(words) and not _IS_NEGATIVE.search(words)

@@ -9,7 +9,7 @@ from weline_py.learning.finding.lists import item_of, item_under, scope_of
 from weline_py.learning.finding.passing_speech import holds_only_for_now, is_no_rule
 from weline_py.learning.finding.permanence_words import is_marked
 from weline_py.learning.finding.rules import EXCEPTION, RETRACTION, trimmed
-from weline_py.learning.finding.sentences import Sentence, masked, own_sentences, sentences_of, without_quotes
+from weline_py.learning.finding.sentences import COLONS, Sentence, masked, own_sentences, sentences_of, without_quotes
 
 _SHORTEST = 4
 # In bytes. A sentence with more than this beside the quote runs on to other things.
@@ -36,7 +36,7 @@ def sentences_quoted(prompt: str, quote: str) -> str:
         return ""
     chosen = own[places.start : places.stop]
     following = own[places.stop :][:1]
-    heading = chosen[0].heading or chosen[0].lead_in
+    heading = chosen[0].introduction
     if _plain(lead_in) not in _plain(heading):
         return ""
     before = [masked(sentence.text) for sentence in own[: places.start][-1:]]
@@ -70,7 +70,7 @@ def _parts_of(quote: str) -> tuple[str, list[str]]:
     """The words that lead to a list, such as "From now on:", and the other sentences."""
     parts = [part for line in quote.splitlines() for part in sentences_of(line)]
     lead_in = ""
-    if len(parts) > 1 and parts[0].endswith((":", "：")):
+    if len(parts) > 1 and parts[0].endswith(COLONS):
         lead_in = parts.pop(0)
     return lead_in, [_plain(part) for part in parts]
 

@@ -192,7 +192,7 @@ def _statements(sentences: list[Sentence], is_task: bool) -> list[RuleStatement]
         if not rule or len(rule.text) < SHORTEST_RULE or _is_introduced_as_temporary(sentence, before):
             continue
         rule = _standing_alone(rule, before, after)
-        scope = scope_of(sentence.heading or sentence.lead_in)
+        scope = scope_of(sentence.introduction)
         if scope not in rule.text:
             rule = replace(rule, text=f"{scope} {rule.text}")
         found.append(rule)
@@ -205,7 +205,7 @@ def _is_introduced_as_temporary(sentence: Sentence, before: str) -> bool:
         return False
     if ONLY_FOR_NOW.search(masked(before)) and is_temporary(masked(before)):
         return True
-    return is_temporary(masked(sentence.heading or sentence.lead_in))
+    return is_temporary(masked(sentence.introduction))
 
 
 def is_taken_lightly(words: str, after: str) -> bool:

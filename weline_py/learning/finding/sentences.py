@@ -42,7 +42,7 @@ _QUOTED = re.compile(rf"{_QUOTATION}|‘[^‘’\n]{{0,300}}’|(?<!\w)'[^'\n]{{
 _SENTENCE = re.compile(
     rf"(?:{_QUOTATION}|\b(?:e\.g|i\.e|etc)\.|[.!?](?=[^\s.!?\u4e00-\u9fff])|[^.!?。！？\n])+[.!?。！？]*"
 )
-_COLONS = (":", "：")
+COLONS = (":", "：")
 _BULLET = re.compile(r"^\s*(?:[-*•]\s|\d{1,2}[.)]\s|\d{1,2}[、.](?!\d))\s*")
 # The traditional characters of the words that the patterns look for.
 _SIMPLIFIED = str.maketrans(
@@ -64,6 +64,10 @@ class Sentence:
         ""  # For a line without a bullet: the words before it that end in a colon, unless a list follows them.
     )
     continues_an_item: bool = False  # It is a later sentence of a list's item.
+
+    @property
+    def introduction(self) -> str:
+        return self.heading or self.lead_in
 
     @property
     def may_be_output(self) -> bool:
@@ -122,7 +126,7 @@ class _Headings:
             return ""
         heading = f"{self.last_unlisted} {self._group}".strip()
         self.lead_in = ""
-        if line.rstrip().endswith(_COLONS):
+        if line.rstrip().endswith(COLONS):
             self._group = _BULLET.sub("", line).strip()
             self._group_depth = depth
         return heading
@@ -134,7 +138,7 @@ def _sentences(lines: list[str]) -> list[Sentence]:
     is_reported = False
     for previous, line in pairwise(["", *lines]):
         if not line.strip():
-            if not previous.rstrip().endswith(_COLONS):
+            if not previous.rstrip().endswith(COLONS):
                 headings.lead_in = ""
             continue
         title = _TITLE.match(line)
@@ -155,7 +159,7 @@ def _sentences(lines: list[str]) -> list[Sentence]:
             place: Place = "typed"
             if is_reported or _LOG_LINE.search(previous):
                 place = "after output"
-            if text.endswith(_COLONS):
+            if text.endswith(COLONS):
                 headings.lead_in = text
             elif text:
                 found.append(Sentence(text, heading, place, headings.lead_in, bool(heading and number)))
