@@ -1,6 +1,6 @@
 """Lay out one side of the trial on questions of review and regression, or count its calls.
 
-python -m benchmarks.trial.review weline|shell FOLDER --corpus CORPUS
+python -m benchmarks.trial.review weline|shell FOLDER --corpus CORPUS [--questions FILE]
 python -m benchmarks.trial.review count FOLDER
 
 A question of review is asked of a real commit, as a branch or as uncommitted or staged changes. One of regression is
@@ -44,8 +44,8 @@ def lay_out(clone: Path, question: dict[str, str], root: Path) -> None:
         git(root, "reset", "--quiet", "--soft" if question["kind"] == "staged" else "--mixed", "main")
 
 
-def prepare(side: str, folder: Path, corpus: Corpus) -> None:
-    questions = [json.loads(line) for line in QUESTIONS.read_text("utf-8").splitlines()]
+def prepare(side: str, folder: Path, corpus: Corpus, file: Path) -> None:
+    questions = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
     shutil.rmtree(folder / "calls", ignore_errors=True)
     (folder / "calls").mkdir(parents=True)
     roots = [folder / "checkouts" / question["id"] for question in questions]
@@ -72,11 +72,12 @@ def main() -> None:
     parser.add_argument("side", choices=("weline", "shell", "count"))
     parser.add_argument("folder", type=Path)
     parser.add_argument("--corpus", type=Corpus.at)
+    parser.add_argument("--questions", type=Path, default=QUESTIONS)
     options = parser.parse_args()
     if options.side == "count":
         count(options.folder)
     else:
-        prepare(options.side, options.folder.resolve(), options.corpus)
+        prepare(options.side, options.folder.resolve(), options.corpus, options.questions)
 
 
 if __name__ == "__main__":
