@@ -31,7 +31,7 @@ tool, such as a search of the web.
 
 {requests}
 """
-SHELL_MEANS = """\
+_SHELL = """\
     {command} REQUEST_ID <<'END_OF_CALL'
     a bash script
     END_OF_CALL
@@ -76,6 +76,13 @@ def weline_means(command: str, roots: list[Path], home: Path) -> str:
     return _WELINE.format(command=command, instructions=server.instructions, tools="\n\n".join(tools))
 
 
+def shell_means(command: str) -> str:
+    """A tool that the brief promises and the shell lacks would cost that side calls."""
+    if not shutil.which("rg"):
+        sys.exit("The shell's side needs ripgrep. Put `rg` on the PATH, here and for the model's commands.")
+    return _SHELL.format(command=command)
+
+
 def write_command(folder: Path) -> Path:
     checkout = Path(__file__).parents[2]
     words = shlex.join([sys.executable, "-m", "benchmarks.trial.wrapper", str(folder)])
@@ -106,7 +113,7 @@ def main() -> None:
         for task, root in zip(tasks, roots, strict=True):
             fresh_checkout(options.corpus.clone(repo), task, root)
         if options.side == "shell":
-            means = SHELL_MEANS.format(command=command)
+            means = shell_means(command)
         else:
             means = weline_means(command, roots, folder / "home")
         requests = "\n\n".join(f"## {task.id}\n{task.text}" for task in tasks)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.client import git
 from benchmarks.sets import Corpus, borrow_objects, check_out
-from benchmarks.trial.prepare import SHELL_MEANS, weline_means, write_command
+from benchmarks.trial.prepare import shell_means, weline_means, write_command
 
 QUESTIONS = Path(__file__).parents[1] / "data" / "review-questions.jsonl"
 _BRIEF = """\
@@ -53,7 +53,7 @@ def prepare(side: str, folder: Path, corpus: Corpus, file: Path) -> None:
         if not root.exists():
             lay_out(corpus.clone(question["repository"]), question, root)
     command = str(write_command(folder))
-    means = SHELL_MEANS.format(command=command) if side == "shell" else weline_means(command, roots, folder / "home")
+    means = shell_means(command) if side == "shell" else weline_means(command, roots, folder / "home")
     listed = "\n\n".join(f"## {question['id']}\n{question['text']}" for question in questions)
     (folder / "brief.md").write_text(_BRIEF.format(means=means, questions=listed), "utf-8")
 
