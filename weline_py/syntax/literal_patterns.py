@@ -21,10 +21,14 @@ class Literals(NamedTuple):
     finds_strings: bool = True  # False where they cannot be told without parsing.
 
 
-def any_of(**groups: bytes | tuple[bytes, ...]) -> bytes:
-    """Where two start at one byte, the earlier argument wins."""
+def any_of(*, start: bytes = b"", **groups: bytes | tuple[bytes, ...]) -> bytes:
+    """Where two start at one byte, the earlier argument wins.
+
+    `start` must match wherever one of them does. The search then passes over other bytes several times as fast.
+    """
     choices = {name: value if isinstance(value, bytes) else b"|".join(value) for name, value in groups.items()}
-    return b"|".join(b"(?P<%b>%b)" % (name.encode(), pattern) for name, pattern in choices.items())
+    named = b"|".join(b"(?P<%b>%b)" % (name.encode(), pattern) for name, pattern in choices.items())
+    return b"(?=%b)(?:%b)" % (start, named)
 
 
 NO_PATTERNS = Literals(rb"(?!)", finds_strings=False)

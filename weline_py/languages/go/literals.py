@@ -12,6 +12,7 @@ from weline_py.syntax.literal_patterns import (
 
 LITERALS = Literals(
     any_of(
+        start=rb"[\"'`/]",
         comment=(LINE_COMMENT, BLOCK_COMMENT),
         string=(rb"`[^`]*+`", DOUBLE_QUOTED, CHARACTER),
         unclosed=(UNCLOSED, rb"`"),

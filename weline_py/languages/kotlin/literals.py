@@ -10,6 +10,7 @@ from weline_py.syntax.literal_patterns import (
 
 LITERALS = Literals(
     any_of(
+        start=rb"[\"'`/$]",
         comment=LINE_COMMENT,
         nested_comment=rb"/\*",
         string=(rb'\$\$+""".*?"""(?!")', rb"\$\$+" + DOUBLE_QUOTED, CHARACTER, rb"`[^`\n]*+`"),

@@ -10,6 +10,7 @@ from weline_py.syntax.literal_patterns import (
 
 LITERALS = Literals(
     any_of(
+        start=rb"[\"'/#<?]|\A",
         string=(
             rb"(?:\A(?!<\?|\Z)|\?>).*?(?:<\?(?:php\b|=|\s)|\Z)",  # The text around the code.
             rb"(?<!<)<<<[ \t]*+[\"']?(?P<mark>\w++)[\"']?\r?\n.*?(?:^[ \t]*+(?P=mark)\b|\Z)",

@@ -10,6 +10,7 @@ from weline_py.syntax.literal_patterns import (
 
 LITERALS = Literals(
     any_of(
+        start=rb"[\"'#]",
         comment=rb"#[^\r\n]*+",
         string=(TRIPLE_QUOTED, rb"'''(?:[^\\]|\\.)*?'''", DOUBLE_QUOTED, SINGLE_QUOTED),
     )
