@@ -72,7 +72,7 @@ def test_a_brace_dropped_from_a_later_branch_is_still_a_fault():
 
 def test_a_macro_after_a_condition_or_a_cast_is_still_a_reference():
     found = outline("a.c", b"int f(int a) {\n  if (a) FAIL(a);\n  return (int) LIMIT;\n}\n")
-    assert {reference.name for reference in found.references} == {"FAIL", "LIMIT"}
+    assert {name for name, _, _ in found.references} == {"FAIL", "LIMIT"}
 
 
 def test_the_map_of_a_file_shows_a_local_class_above_its_methods(project):

@@ -27,8 +27,8 @@ def describe(path, data):
 
 def _references(found, owner, indent):
     by_kind = {}
-    for reference in found.references:
-        if reference.owner == owner:
-            by_kind.setdefault(reference.kind, []).append(reference.name)
+    for name, kind, position in found.references:
+        if position == owner:
+            by_kind.setdefault(kind, []).append(name)
     parts = [f"{kind}: {' '.join(names)}" for kind, names in sorted(by_kind.items())]
     return [f"{indent}-> {'; '.join(parts)}"] if parts else []

@@ -10,7 +10,7 @@ import xxhash
 from weline_py.index.chunks import chunk_file
 from weline_py.index.compression import compress, decompress
 from weline_py.languages import all_languages, is_code
-from weline_py.syntax.model import Import, Outline, Reference, Symbol, from_rows
+from weline_py.syntax.model import Import, Outline, Symbol, from_rows
 from weline_py.words.terms import terms_of, words_of
 
 # The first letter of a token in the `names` table says what the file does with the name.
@@ -80,16 +80,15 @@ def _trigram_text(path: str, data: bytes, outline: Outline) -> str:
 
 
 def _pack(outline: Outline) -> bytes:
-    rows = (tuple(map(tuple, table)) for table in (outline.symbols, outline.references, outline.imports))
-    return compress(marshal.dumps((outline.language, outline.namespace, *rows)))
+    symbols = tuple(map(tuple, outline.symbols))
+    imports = tuple(map(tuple, outline.imports))
+    return compress(marshal.dumps((outline.language, outline.namespace, symbols, outline.references, imports)))
 
 
 def unpack_outline(blob: bytes) -> Outline:
     """A bundle unpacks dozens, so no row passes through Python code."""
     language, namespace, symbols, references, imports = marshal.loads(decompress(blob))
-    return Outline(
-        language, namespace, from_rows(Symbol, symbols), from_rows(Reference, references), from_rows(Import, imports)
-    )
+    return Outline(language, namespace, from_rows(Symbol, symbols), references, from_rows(Import, imports))
 
 
 def rows_in(outline: Outline) -> int:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from cachetools import LRUCache, cached
 
 from weline_py.languages import language_of, part
-from weline_py.languages.parsing import find_grammar
+from weline_py.languages.parsing import find_grammar, keep_tree
 from weline_py.syntax.code import CodeFile
 from weline_py.syntax.conflicts import find_conflicts
 from weline_py.syntax.grammar import Grammar
@@ -24,7 +24,8 @@ _GROUP_BYTES = 128 << 10  # Of source. Its trees are held together, and are many
 
 def outline(path: str, data: bytes) -> Outline:
     """Empty for plain text, and for code that takes too long to parse."""
-    return _outline_in(language_of(path, data), data)
+    language = language_of(path, data)
+    return _outline_from(language, data, _read_code(find_grammar(language), data))
 
 
 def outlines(files: Iterable[tuple[str, bytes]]) -> list[Outline]:
@@ -57,10 +58,6 @@ def _parse(grammar: Grammar | None, data: bytes) -> ParsedFile | None:
     return parse_simplified_with(grammar, data) if grammar else None
 
 
-def _outline_in(language: str, data: bytes) -> Outline:
-    return _outline_from(language, data, _read_code(find_grammar(language), data))
-
-
 def _outline_from(language: str, data: bytes, code: CodeFile | None) -> Outline:
     grammar = find_grammar(language)
     if headings := part(language, "headings"):
@@ -77,7 +74,12 @@ def _outline_from(language: str, data: bytes, code: CodeFile | None) -> Outline:
 
 @cached(LRUCache(_RECENT_BYTES, lambda entry: len(entry[0]) + 1000), lock=threading.Lock())
 def _outline_of(language: str, data: bytes) -> tuple[bytes, Outline]:
-    return data, _outline_in(language, data)
+    code = None
+    if parsed := _parse(find_grammar(language), data):
+        # The file has just changed, so a question about its uses is likely to follow.
+        keep_tree(language, data, parsed)
+        code = CodeFile(parsed, data)
+    return data, _outline_from(language, data, code)
 
 
 def recent_outline(path: str, data: bytes) -> Outline:

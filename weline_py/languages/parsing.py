@@ -1,10 +1,22 @@
 """Read a file with the grammar of its language."""
 
+import threading
+
+from cachetools import LRUCache
+
 from weline_py.languages import language_of, part
 from weline_py.syntax.grammar import Grammar
 from weline_py.syntax.literals import BareCode, bare_code_with
 from weline_py.syntax.parsing import ParsedFile, parse_with
 from weline_py.syntax.simplify import parse_simplified_with
+
+# Of source text. A tree takes some twenty times as much.
+_KEPT_BYTES = 1 << 20
+_BYTES_PER_ENTRY = 1000
+_kept_trees: LRUCache[tuple[str, bytes], ParsedFile] = LRUCache(
+    _KEPT_BYTES, lambda parsed: len(parsed.data) + _BYTES_PER_ENTRY
+)
+_kept_trees_lock = threading.Lock()
 
 
 def find_grammar(language: str) -> Grammar | None:
@@ -22,8 +34,20 @@ def grammar_of(language: str) -> Grammar:
 
 def parse(path: str, data: bytes) -> ParsedFile | None:
     """The tree of a code file. None for any other file, and for one that takes too long."""
-    grammar = find_grammar(language_of(path, data))
-    return parse_with(grammar, data) if grammar else None
+    language = language_of(path, data)
+    grammar = find_grammar(language)
+    if grammar is None:
+        return None
+    with _kept_trees_lock:
+        kept = _kept_trees.get((language, data))
+    return kept or parse_with(grammar, data)
+
+
+def keep_tree(language: str, data: bytes, parsed: ParsedFile) -> None:
+    """For a later `parse` of these bytes. A tree of simplified bytes is not theirs, and is not kept."""
+    if parsed.data == data and len(data) < _KEPT_BYTES // 2:
+        with _kept_trees_lock:
+            _kept_trees[language, data] = parsed
 
 
 def parse_simplified(path: str, data: bytes) -> ParsedFile | None:

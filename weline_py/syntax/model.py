@@ -50,12 +50,9 @@ class Symbol(NamedTuple):
     doubt: str = ""  # What leaves its span in doubt, such as "a parse error". Such a symbol has no digest.
 
 
-class Reference(NamedTuple):
-    """A bare name that a symbol's own code refers to. Listed once for each owner and kind."""
-
-    name: str
-    kind: ReferenceKind
-    owner: int | None  # The position of the innermost symbol in `Outline.symbols`.
+# A bare name that a symbol's own code refers to, its kind, and the innermost symbol's position in `Outline.symbols`.
+# It is listed once for each owner and kind. A file has thousands, and a plain tuple is loaded twice as fast.
+Reference = tuple[str, ReferenceKind, int | None]
 
 
 class Import(NamedTuple):
@@ -69,7 +66,7 @@ class Import(NamedTuple):
     reexport: bool = False
 
 
-_Record = TypeVar("_Record", Symbol, Reference, Import)
+_Record = TypeVar("_Record", Symbol, Import)
 
 
 def from_rows(kind: type[_Record], rows: Iterable[tuple[object, ...]]) -> tuple[_Record, ...]:

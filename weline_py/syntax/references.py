@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from weline_py.syntax.declarations import Captures
 from weline_py.syntax.grammar import Grammar
-from weline_py.syntax.model import Reference, ReferenceKind, Symbol, from_rows
+from weline_py.syntax.model import Reference, ReferenceKind, Symbol
 from weline_py.syntax.nodes import leaves
 
 # When patterns of several kinds capture one name, the last of these wins.
@@ -34,7 +34,7 @@ def find_references(
     offsets, owners = _owners(symbols)
     ignored = grammar.keywords | {""}
     rows = [(name, kind, owners[bisect_right(offsets, start)]) for start, name, kind in found if name not in ignored]
-    return from_rows(Reference, dict.fromkeys(rows))
+    return tuple(dict.fromkeys(rows))
 
 
 def _places(captures: Captures, grammar: Grammar, data: bytes) -> dict[int, _Place]:

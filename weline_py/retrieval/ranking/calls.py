@@ -21,7 +21,7 @@ def call_signals(query: Query, leaders: Sequence[FileRecord], weights: Floats, i
         if outline is None:
             continue
         defined = {symbol.name for symbol in outline.symbols}
-        referred = {reference.name for reference in outline.references} - defined
+        referred = {name for name, _, _ in outline.references} - defined
         for name, fit in _best_fitting(referred, worth):
             _credit(callees, query.rows("names", name_token(DEFINES, name)), record.id, weight * fit)
         for name, fit in _best_fitting(defined, worth):
