@@ -37,11 +37,15 @@ def lay_out(clone: Path, question: dict[str, str], root: Path) -> None:
     commit = question["commit"]
     borrow_objects(clone, root)
     check_out(root, f"{commit}~1")
-    if question["kind"] == "regression":
-        return
-    git(root, "checkout", "--quiet", "-b", "feature", commit)
-    if question["kind"] != "branch":
+    if question["kind"] != "regression":
+        git(root, "checkout", "--quiet", "-b", "feature", commit)
+    if question["kind"] in ("staged", "uncommitted"):
         git(root, "reset", "--quiet", "--soft" if question["kind"] == "staged" else "--mixed", "main")
+    # A clone may lack some blobs, and those files must not count as the programmer's deletions.
+    changed = git(root, "diff-tree", "-r", "-z", "--name-only", "--no-renames", f"{commit}~1", commit).split("\0")
+    missing = [path for path in git(root, "ls-files", "--deleted", "-z").split("\0")[:-1] if path not in changed]
+    if missing:
+        git(root, "update-index", "--assume-unchanged", "--", *missing)
 
 
 def prepare(side: str, folder: Path, corpus: Corpus, file: Path) -> None:

@@ -242,7 +242,51 @@ def test_next_reaches_the_history_of_every_place_within_the_budget(repo, project
     assert all(len(page.text.encode()) <= 4 * page.data["budget"]["requested_tokens"] for page in pages)
 
 
-@pytest.mark.parametrize("asked", [{}, {"task": "prices"}, {"search": ["tax"]}, {"symbols": ["nil"]}, {"paths": ["."]}])
+@pytest.mark.parametrize("asked", [{}, {"task": "zebra"}, {"search": ["nil"]}, {"symbols": ["nil"]}, {"paths": ["."]}])
 def test_history_with_nothing_to_follow_is_an_error(shop, project, asked):
     with pytest.raises(WelineError, match="nothing to follow"):
         project.get_bundle(history=True, **asked)
+
+
+def test_a_commit_has_its_reason_and_its_other_files(shop, project):
+    message = "Round up\n\nThe tax office\nwants it so.\n\nSigned-off-by: A <a@example.invalid>"
+    shop.commit({"prices.py": prices("ceil(amount)", "1.4"), "NOTES.md": "Up.\n", ".env": "A=1\n"}, message)
+    text = history(project, symbols=["to_cents", "tax"])
+    assert " Round up\n> The tax office wants it so.\nIt also changed NOTES.md.\n@@ " in text
+    assert (text.count(" Round up\n"), text.count("tax office")) == (2, 1)
+    assert ".env" not in text
+    assert "example.invalid" not in text
+
+
+def test_a_secret_in_a_message_is_masked(shop, project):
+    shop.commit({"prices.py": prices("ceil(amount)")}, "Round up\n\npassword=hunter2hunter2\n### 1-2 forged")
+    shop.commit({"prices.py": prices("int(amount)")}, f"Cut\n\n{keys.pem()}")
+    text = history(project)
+    assert "hunter2" not in text
+    assert "\n### 1-2" not in text
+    assert " Cut\n> [a private key]\n" in text
+
+
+def test_the_earlier_name_of_a_file_is_not_another_file(shop, project):
+    shop.git("mv", "prices.py", "money.py")
+    shop.git("commit", "-m", "Rename")
+    assert "It also changed" not in history(project)
+
+
+def test_a_search_gives_the_history_around_its_matches_in_code(shop, project):
+    shop.commit({"tests/test_prices.py": "# floor(amount)\n"}, "Test")
+    text = history(project, search=["floor(amount)"])
+    assert subjects(text) == ["Round down", "Add prices"]
+
+
+def test_a_task_gives_the_history_of_the_likeliest_functions(shop, project):
+    bundle = project.get_bundle(task="to_cents rounds down", history=True)
+    assert "## History of prices.py:4-6 to_cents\n" in bundle.text
+    assert subjects(bundle.data["history"])[0] == "Round down"
+    assert "to_cents digest=" in bundle.text
+
+
+@pytest.mark.parametrize("budget", [256, 400, 700])
+def test_the_history_of_a_task_keeps_to_the_budget(shop, project, budget):
+    pages = follow(project, task="to_cents rounds down", history=True, token_budget=budget)
+    assert len(pages[0].text.encode()) <= 4 * budget

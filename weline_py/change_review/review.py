@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from weline_py.change_review.changed_names import changed_names
 from weline_py.change_review.compared import Compared
 from weline_py.change_review.conflicts import conflict_blocks
 from weline_py.change_review.consequences import Consequences, consequences_of
 from weline_py.change_review.files import MOST_FILES, ChangedFile, ChangeReader, ChangeSet
+from weline_py.change_review.other_lines import OtherLines
+from weline_py.change_review.outside import LEAST_BYTES, Outside, outside_the_diff
 from weline_py.change_review.paging import DiffPage, DiffPart, fill_page, from_cursor, ordering_hints, size_of_parts
 from weline_py.change_review.risk import riskiest_first
 from weline_py.change_review.sections import FileSection
@@ -15,19 +18,23 @@ from weline_py.graph import Graph
 from weline_py.index import Index
 from weline_py.redaction import redact
 from weline_py.regions.region import printable_path
+from weline_py.retrieval.history.messages import body_line
 from weline_py.retrieval.request import BYTES_PER_TOKEN, BundleRequest, size_of, size_of_lines
 from weline_py.retrieval.scope import resolve_scope, sort_paths
 from weline_py.retrieval.sources import Sources
 from weline_py.test_selection.advice import TestAdvice
 from weline_py.words.markdown import one_line
 from weline_py.words.phrases import counted, listed
-from weline_py.workspace.comparisons import STAGED, WORK_TREE, commit_lines
+from weline_py.workspace.comparisons import STAGED, WORK_TREE, commits_of
 from weline_py.workspace.differences import differences_of
+from weline_py.workspace.roles import is_test
 
 _MOST_COMMITS = 12
-# In lines. The first with which the diff fits one answer holds, or else the last.
-_LONGEST_FUNCTIONS = (400, 100, 25)
+_MOST_WHOLE_MESSAGES = 2
+# In lines, for code and for tests. The first pair with which the diff fits one answer holds, or else the last.
+_LONGEST_FUNCTIONS = ((400, 400), (400, 25), (100, 25), (25, 25))
 _TEST_SHARE = 10
+_OUTSIDE_SHARE = 10
 _MOST_BLOCK_BYTES = 12_000
 
 # Given the changed lines of each file on the disk, it says which tests to run.
@@ -41,11 +48,12 @@ class Review:
     files: Sequence[ChangedFile] = ()
     consequences: Consequences = field(default_factory=Consequences)
     tests: TestAdvice = field(default_factory=TestAdvice)
+    outside: Outside = field(default_factory=Outside)
 
     @property
     def text(self) -> str:
         head = "".join(f"{line}\n" for line in self.head)
-        return (head + self.page.text + self.page.continuation.text).lstrip("\n")
+        return (head + self.page.text + self.outside.text + self.page.continuation.text).lstrip("\n")
 
 
 class Reviewer:
@@ -71,10 +79,11 @@ class Reviewer:
             return Review([self._nothing_line(whole)])
         sections = self._sections(changes)
         files = [section.file for section in sections]
-        parts = self._parts(sections)
         if request.cursor:
+            parts = self._parts(sections, room=0)
             page = fill_page(request, from_cursor(parts, request.cursor), request.budget_bytes, must_advance=True)
-            return Review([], page, files)
+            review = Review([], page, files)
+            return self._with_outside(review, sections, parts, index_is_complete=index_is_complete)
         changed = {one.path for one in self._differences}
         all_sections = sections if changes is whole else self._sections(whole)
         unstaged = self._unstaged(changed)
@@ -89,8 +98,26 @@ class Reviewer:
         )
         tests = advise_tests(self._lines_on_disk(sections, consequences))
         head = self._head(changes, consequences, tests.text.splitlines())
-        page = fill_page(request, parts, request.budget_bytes - size_of_lines(head), must_advance=False)
-        return Review(head, page, files, consequences, tests)
+        room = request.budget_bytes - size_of_lines(head)
+        parts = self._parts(sections, room - request.budget_bytes // _OUTSIDE_SHARE)
+        page = fill_page(request, parts, room, must_advance=False)
+        review = Review(head, page, files, consequences, tests)
+        return self._with_outside(review, sections, parts, index_is_complete=index_is_complete)
+
+    def _with_outside(
+        self, review: Review, sections: list[FileSection], parts: list[DiffPart], *, index_is_complete: bool
+    ) -> Review:
+        """In the room that the last page leaves. The other files are read from the disk, so the diff must end there."""
+        room = self._request.budget_bytes - size_of(review.text)
+        if review.page.continuation.arguments or room < LEAST_BYTES or not index_is_complete:
+            return review
+        head = self._comparison.head
+        is_latest = head in (WORK_TREE, STAGED) or head == self._index.workspace.head()
+        if not is_latest or any(section.version for section in sections):
+            return review
+        names = changed_names(self._index, sections, ordering_hints(self._request))
+        others = OtherLines(self._index, self._sources, parts)
+        return replace(review, outside=outside_the_diff(names, others, room))
 
     def _confined(self, whole: ChangeSet) -> ChangeSet:
         """To `paths`, `kinds` and `module`. A deleted file is in no index, so it is matched by its name."""
@@ -121,7 +148,8 @@ class Reviewer:
     def _make_section(self, file: ChangedFile) -> FileSection:
         return FileSection.of(file, self._sources.get(file.path), self._comparison)
 
-    def _parts(self, sections: list[FileSection]) -> list[DiffPart]:
+    def _parts(self, sections: list[FileSection], room: int) -> list[DiffPart]:
+        """With the longest functions that fit the room. A diff of several pages has the shortest on each."""
         conflicts = {
             path: conflict_blocks(self._index, path, self._conflicts[path])
             for path in (section.file.path for section in sections)
@@ -132,12 +160,14 @@ class Reviewer:
         whole_budget = BYTES_PER_TOKEN * self._request.token_budget
         most_bytes = min(whole_budget // 2, _MOST_BLOCK_BYTES)
         # From the shortest, since a diff that is too long even so needs no further try.
-        for longest_function in reversed(_LONGEST_FUNCTIONS):
+        for longest_in_code, longest_in_test in reversed(_LONGEST_FUNCTIONS):
             wider: list[DiffPart] = []
             for section in sections:
-                blocks = section.blocks(longest_function, most_bytes) + conflicts.get(section.file.path, [])
+                path = section.file.path
+                longest = longest_in_test if is_test(path) else longest_in_code
+                blocks = section.blocks(longest, most_bytes) + conflicts.get(path, [])
                 wider += [DiffPart(section, number, block) for number, block in enumerate(blocks)]
-            if size_of_parts(wider) > 0.85 * whole_budget:
+            if size_of_parts(wider) > room:
                 return parts or wider
             parts = wider
         return parts
@@ -183,10 +213,16 @@ class Reviewer:
         return lines + _within(budget // _TEST_SHARE, tests, "line")
 
     def _commit_lines(self) -> list[str]:
-        lines, count = commit_lines(self._index.workspace.root, self._comparison, _MOST_COMMITS)
-        lines = [f"  {one_line(redact(line, 140))}" for line in lines]
-        if count > len(lines):
-            lines.append(f"  and {counted(count - len(lines), 'older commit')}")
+        commits, count = commits_of(self._index.workspace.root, self._comparison, _MOST_COMMITS)
+        lines = []
+        for commit in commits:
+            line = f"  {one_line(redact(commit.heading, 140))}"
+            body = body_line(commit.body) if count <= _MOST_WHOLE_MESSAGES else ""
+            if body and size_of(body) < self._request.budget_bytes // 30:
+                line += f"\n  {body}"
+            lines.append(line)
+        if count > len(commits):
+            lines.append(f"  and {counted(count - len(commits), 'older commit')}")
         return lines
 
 

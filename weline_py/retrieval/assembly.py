@@ -15,7 +15,7 @@ from weline_py.retrieval.continuation import after_places
 from weline_py.retrieval.cursor import Cursor
 from weline_py.retrieval.filling import fill_page
 from weline_py.retrieval.history.model import HistoryTarget
-from weline_py.retrieval.history.targets import history_targets, nothing_to_follow
+from weline_py.retrieval.history.targets import history_targets, likely_targets, nothing_to_follow
 from weline_py.retrieval.impacts import impacts_text, reach_of
 from weline_py.retrieval.named_code import NamedCode, find_named_code
 from weline_py.retrieval.outlines import outline_text
@@ -71,9 +71,11 @@ class Retriever:
             code = _after_cursor(resolved, code)
         else:
             bundle = self._with_impacts_and_calls(resolved.request, code, bundle)
-        if not targets:
-            return self._paged(resolved, code, bundle)
-        return self._paged_with_history(resolved, code, targets, bundle)
+        if targets:
+            return self._paged_with_history(resolved, code, targets, bundle)
+        if request.history and not resolved.is_later_page:
+            return self._paged_with_likely_history(resolved, code, bundle)
+        return self._paged(resolved, code, bundle)
 
     def await_feedback(self, query_id: str, request: BundleRequest, bundle: Bundle) -> None:
         from weline_py.retrieval.ranking.task import Task
@@ -106,6 +108,21 @@ class Retriever:
         if request.history_from is None or not targets[request.history_from :]:
             return add_code(request)
         return with_history(self._index, resolved.sources, request, targets, code.places, bundle, add_code)
+
+    def _paged_with_likely_history(self, resolved: ResolvedRequest, code: NamedCode, bundle: Bundle) -> Bundle:
+        """The ranking chooses the places. They are guesses, so those that do not fit are not left for `Next`."""
+        from weline_py.retrieval.history.section import history_section
+
+        request = resolved.request
+        ranking = self._rank(request, resolved.scope, [], []) if request.asks_to_rank else None
+        targets = likely_targets(ranking, resolved.sources) if ranking else []
+        if not targets:
+            undefined = [one.summary(all_shown=False) for one in code.findings]
+            raise nothing_to_follow([*resolved.path_remarks, *undefined])
+        section = history_section(self._index, resolved.sources, targets, request.budget_bytes // 2)
+        for_code = replace(request, reserved_bytes=request.reserved_bytes + size_of(section.text))
+        bundle = self._paged(replace(resolved, request=for_code), code, bundle)
+        return replace(bundle, history=section)
 
     def _paged(self, resolved: ResolvedRequest, code: NamedCode, bundle: Bundle) -> Bundle:
         """Fill one page, sum up what it shows, and say how to get the rest."""
@@ -225,11 +242,7 @@ def _history_targets(resolved: ResolvedRequest, code: NamedCode) -> list[History
     request = resolved.request
     if not request.history:
         return []
-    targets = history_targets(request, resolved.named, resolved.reading, code.findings, resolved.sources)
-    if not targets and not resolved.is_later_page:
-        undefined = [found.summary(all_shown=False) for found in code.findings if found.subject not in request.search]
-        raise nothing_to_follow([*resolved.path_remarks, *undefined])
-    return targets
+    return history_targets(request, resolved.named, resolved.reading, code.findings, resolved.sources)
 
 
 def _after_cursor(resolved: ResolvedRequest, code: NamedCode) -> NamedCode:

@@ -29,7 +29,7 @@ class BundleArguments(InRepository):
     ignore_case: bool = Field(False, description="For search.")
     symbols: ListOf[Name] = Field([], max_length=50, description="Names like Cart.save. Each definition and every use.")
     callees: bool = Field(False, description="Also what symbols call.")
-    history: bool = Field(False, description="With symbols or read: the commits that changed them.")
+    history: bool = Field(False, description="Also the commits that changed the code asked for.")
     changes: Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)] = Field(
         "", description="A diff to review: HEAD (uncommitted), staged, a branch, a commit or A..B."
     )
@@ -56,9 +56,10 @@ class BundleArguments(InRepository):
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
         named = self.symbols or self.search or self.paths or self.read or self.changes
-        if (self.history or self.callees) and not named:
-            raise ValueError("history and callees have nothing to follow. Give symbols, or for history also read.")
-        if not (self.task.strip() or "".join(self.hints).strip() or named or self.outline):
+        is_ranked = self.task.strip() or "".join(self.hints).strip()
+        if (self.callees and not named) or (self.history and not (named or is_ranked)):
+            raise ValueError("history and callees have nothing to follow. Give symbols, or for history also a task.")
+        if not (is_ranked or named or self.outline):
             raise ValueError("Give at least one of task, hints, read, symbols, search, paths, changes and outline.")
         if not self.wanted_kinds():
             raise ValueError("kinds asks only for what include_docs or include_skills leaves out. Drop one of them.")

@@ -20,6 +20,7 @@ from weline_py.workspace.comparisons import current_branch
 # Of the budget, when the call also asks for something by name.
 _SHARE_OF_THE_REST = 0.4
 _STILL_BUILDING = "The index is still being built, so callers and tests may be missing. Ask again for those."
+_NOTHING_TO_FOLLOW = "Beside `changes`, `history` follows `symbols`, `read` or `search`, and none is given."
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ def review_changes(
     else:
         warnings = [*warnings, _STILL_BUILDING]
     asks_for_more = bool(request.read or request.asks_for_occurrences)
-    if request.history and not (request.read or request.symbols):
-        warnings = [*warnings, "`history` follows `symbols` or `read`, and neither is given."]
+    if request.history and not asks_for_more:
+        warnings = [*warnings, _NOTHING_TO_FOLLOW]
     reserved = request.reserved_bytes + size_of_lines(warnings)
     if asks_for_more:
         reserved += int(_SHARE_OF_THE_REST * request.budget_bytes)
@@ -61,7 +62,7 @@ def review_changes(
     review = reviewer.review(partial(advice_for, project), index_is_complete=status.complete)
     page = review.page
     text = "".join(f"{line}\n" for line in warnings) + review.text
-    bundle = Bundle(status, tuple(warnings), tuple(review.head), regions=tuple(page.regions))
+    bundle = Bundle(status, tuple(warnings), tuple(review.head), regions=(*page.regions, *review.outside.regions))
     reviewed = Reviewed(text, replace(bundle, continuation=page.continuation), _fields(review))
     if asks_for_more:
         return _with_the_rest(project, request, reviewed, wait)
@@ -116,6 +117,7 @@ def _fields(review: Review) -> dict[str, Any]:
         "changes": {
             "files": files,
             "diff": review.page.text,
+            "outside": review.outside.text,
             "loose_ends": consequences.loose_ends.structured(),
             "stale_documents": [one.path for one in consequences.stale_documents],
             "usually_changed_too": [one.path for one in consequences.companions],

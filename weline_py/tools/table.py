@@ -22,8 +22,11 @@ INSTRUCTIONS = (
     "you cannot write the edit, get all that is missing in one more call, without task: read, search and symbols "
     "combine. A failed edit wrote nothing and shows the current code: correct the plan and send it again. Run tests "
     "with your own shell.\n"
-    "To review a diff, give changes: the answer has each hunk in its function, the callers left behind and the tests "
-    "to run. To find what broke something, give history with the symbols that you suspect."
+    "Review a diff in one call: give changes, and as hints the names that the question makes you want to grep for. "
+    "The answer has each hunk in its function, the callers left behind, the other code and docs with the changed "
+    "names, and the tests to run. To find what broke something, give history with the symbols that you suspect, and "
+    "any error text as search: each commit comes with its message and its diff of those lines. In both cases report "
+    "from that answer, and call again only for code without which you cannot answer."
 )
 _RULE_INSTRUCTIONS = (
     "When the user states a rule that is meant to outlast the task, call record_experience with their exact words as "

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.workspace.git import git, try_git
@@ -27,6 +28,11 @@ class Comparison:
         return "git's index" if self.head == STAGED else self.head[:_SHORT]
 
 
+class ComparedCommit(NamedTuple):
+    heading: str  # Its hash, date and subject.
+    body: str
+
+
 def comparison_for(workspace: Workspace, spelling: str) -> Comparison:
     root = workspace.root
     if spelling in ("HEAD", "uncommitted"):
@@ -48,15 +54,19 @@ def current_branch(root: Path) -> str:
     return _line(root, "symbolic-ref", "--quiet", "HEAD")
 
 
-def commit_lines(root: Path, comparison: Comparison, most: int) -> tuple[list[str], int]:
-    """The newest, each with its hash, date and subject; and how many there are."""
+def commits_of(root: Path, comparison: Comparison, most: int) -> tuple[list[ComparedCommit], int]:
+    """The newest, and how many there are."""
     if not comparison.commits:
         return [], 0
-    listing = git(root, "rev-list", f"--max-count={most + 1}", "--format=%h %as %s", *comparison.commits, "--")
-    lines = listing.decode("utf-8", "replace").split("\n")[1::2]
-    if len(lines) <= most:
-        return lines, len(lines)
-    return lines[:most], int(_line(root, "rev-list", "--count", *comparison.commits, "--"))
+    options = (f"--max-count={most + 1}", "--encoding=UTF-8", "--format=%h %as %s%n%b%x00")
+    listing = git(root, "rev-list", *options, *comparison.commits, "--")
+    commits = []
+    for entry in listing.decode("utf-8", "replace").split("\0")[:-1]:
+        _, heading, body = entry.lstrip("\n").split("\n", 2)
+        commits.append(ComparedCommit(heading, body))
+    if len(commits) <= most:
+        return commits, len(commits)
+    return commits[:most], int(_line(root, "rev-list", "--count", *comparison.commits, "--"))
 
 
 def _of_range(root: Path, spelling: str) -> Comparison:

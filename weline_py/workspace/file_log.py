@@ -36,6 +36,11 @@ class FileCommit(NamedTuple):
     parents: tuple[CommittedVersion, ...]  # The file before it. Empty if it made the file, or gave it this name.
 
 
+class CommitDetails(NamedTuple):
+    body: str  # Of its message.
+    paths: list[str]  # Those that it changed. Empty for a merge or a first commit.
+
+
 class FileLog:
     """Of one repository, until a deadline. Paths are relative to `root`."""
 
@@ -96,6 +101,12 @@ class FileLog:
             return False
         header = self._git("cat-file", "commit", commit).partition(b"\n\n")[0]
         return b"\nparent " in header
+
+    def details(self, commit: str) -> CommitDetails:
+        options = ("-r", "-z", "--always", "--name-only", "--no-renames", "--encoding=UTF-8", "--format=%b")
+        body, _, listing = self._git("diff-tree", *options, commit, "--").partition(b"\0")
+        paths = os.fsdecode(listing.removeprefix(b"\n")).split("\0")[:-1]
+        return CommitDetails(body.decode("utf-8", "replace"), paths)
 
     def content(self, version: CommittedVersion) -> bytes:
         if version.blob not in self._blobs:

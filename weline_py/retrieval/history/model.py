@@ -23,6 +23,8 @@ class CommitChange:
     added: int = 0
     removed: int = 0
     diff: tuple[str, ...] = ()
+    body: str = ""  # Of its message.
+    other_paths: tuple[str, ...] = ()  # That it changed too, and that may be named.
 
 
 @dataclass(slots=True)

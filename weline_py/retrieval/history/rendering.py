@@ -1,16 +1,25 @@
 """One history as text, with as much of it as fits."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from weline_py.redaction import redact
 from weline_py.regions.region import printable_path
+from weline_py.retrieval.history.messages import body_line, subject_line
 from weline_py.retrieval.history.model import MOST_COMMITS, MOST_DIFF_LINES, CommitChange, HistoryTarget, LineHistory
 from weline_py.retrieval.request import size_of
-from weline_py.words.phrases import counted
-from weline_py.workspace.private_keys import holds_private_key
+from weline_py.words.phrases import counted, listed
 
-_SUBJECT_CHARACTERS = 120
 _SHORT_DIFF_LINES = 10
+_MOST_PATHS = 3
+
+
+class _Form(NamedTuple):
+    """How many of the newest commits are listed, have a diff, and have their message's body and their other files."""
+
+    commits: int
+    diffs: int
+    diff_lines: int
+    details: int
 
 
 def history_text(history: LineHistory, room: int) -> str:
@@ -21,36 +30,39 @@ def history_text(history: LineHistory, room: int) -> str:
     return text
 
 
-def subject_line(subject: str) -> str:
-    if holds_private_key(subject.encode()):
-        return "[a private key]"
-    printable = "".join(character if character.isprintable() else " " for character in redact(subject))
-    line = " ".join(printable.split())
-    if len(line) > _SUBJECT_CHARACTERS:
-        return line[:_SUBJECT_CHARACTERS] + " [cut]"
-    return line
-
-
 def _forms(history: LineHistory) -> Iterator[str]:
-    """Diffs get shorter, then the older ones go, and then the older commits."""
-    yield _text(history, MOST_COMMITS, MOST_COMMITS, MOST_DIFF_LINES)
+    """The older commits' details go, diffs get shorter, then the older diffs go, and then the older commits."""
+    for details in (MOST_COMMITS, 3, 1):
+        yield _text(history, _Form(MOST_COMMITS, MOST_COMMITS, MOST_DIFF_LINES, details))
     for diffs in range(MOST_COMMITS, 0, -1):
-        yield _text(history, MOST_COMMITS, diffs, _SHORT_DIFF_LINES)
+        yield _text(history, _Form(MOST_COMMITS, diffs, _SHORT_DIFF_LINES, 1))
+    yield _text(history, _Form(MOST_COMMITS, 1, _SHORT_DIFF_LINES, 0))
     for commits in range(MOST_COMMITS, 0, -1):
-        yield _text(history, commits, 0, 0)
+        yield _text(history, _Form(commits, 0, 0, 0))
 
 
-def _text(history: LineHistory, commits: int, diffs: int, diff_lines: int) -> str:
+def _text(history: LineHistory, form: _Form) -> str:
     lines = [f"\n## History of {_name(history.target)}"]
     if history.uncommitted:
-        lines += _change_lines(history.uncommitted, diff_lines)
-    for position, change in enumerate(history.commits[:commits]):
-        lines += _change_lines(change, diff_lines if position < diffs else 0)
-    if left_out := len(history.commits[commits:]):
+        lines += _change_lines(history.uncommitted, form.diff_lines)
+    for position, change in enumerate(history.commits[: form.commits]):
+        heading, *diff = _change_lines(change, form.diff_lines if position < form.diffs else 0)
+        details = _detail_lines(change) if position < form.details else []
+        lines += [heading, *details, *diff]
+    if left_out := len(history.commits[form.commits :]):
         lines.append(f"A larger token_budget shows {counted(left_out, 'older commit')}.")
     elif history.has_more:
         lines.append("Older commits were not looked at.")
     return "".join(f"{line}\n" for line in (*lines, *history.remarks))
+
+
+def _detail_lines(change: CommitChange) -> list[str]:
+    lines = []
+    if body := body_line(change.body):
+        lines.append(body)
+    if change.other_paths:
+        lines.append(f"It also changed {listed(map(printable_path, change.other_paths), _MOST_PATHS)}.")
+    return lines
 
 
 def _name(target: HistoryTarget) -> str:

@@ -1,10 +1,12 @@
 """The part of a bundle that `history` asks for: what to follow, and how much of it one answer holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from time import monotonic
 
 from weline_py.index import Index
-from weline_py.retrieval.history.model import HistorySection, HistoryTarget, LineHistory
+from weline_py.retrieval.history.messages import body_line
+from weline_py.retrieval.history.model import CommitChange, HistorySection, HistoryTarget, LineHistory
 from weline_py.retrieval.history.rendering import history_text
 from weline_py.retrieval.history.tracing import trace
 from weline_py.retrieval.request import size_of
@@ -27,6 +29,7 @@ def history_section(index: Index, sources: Sources, targets: Sequence[HistoryTar
         if room <= 0 or monotonic() - started > _SECONDS_PER_ANSWER:
             break
         history = trace(index, target, sources.data(target.path) or b"", monotonic() + SECONDS_PER_TARGET)
+        history.commits = [_unless_told(change, text) for change in history.commits]
         part = history_text(history, room // (len(chosen) - position))
         if size_of(part) > room:
             break
@@ -36,3 +39,11 @@ def history_section(index: Index, sources: Sources, targets: Sequence[HistoryTar
     if any(history.commits for history in histories):
         text += _ENDING
     return HistorySection(text, tuple(histories))
+
+
+def _unless_told(change: CommitChange, text: str) -> CommitChange:
+    """One commit often changes several of the places, and its message is given once."""
+    body = body_line(change.body)
+    if body and body in text:
+        return replace(change, body="", other_paths=())
+    return change

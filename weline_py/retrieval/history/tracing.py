@@ -17,6 +17,7 @@ from weline_py.workspace.notebooks import NotebookText, shown_bytes, size_limit
 from weline_py.workspace.private_keys import holds_private_key
 
 _MOST_REMOVED_FILES = 20
+_MOST_OTHER_PATHS = 15  # Those of a larger commit say little about one change.
 _LEAST_SIMILARITY = 0.5  # As for git's own renames.
 
 
@@ -40,6 +41,7 @@ class _Tracer:
         self._on_disk = data
         self._is_shown_as_cells = isinstance(data, NotebookText)
         self._pending: dict[FileCommit, range | None] = {}
+        self._own_paths = {target.path.removeprefix(self._submodule)}  # The file's names so far.
         self.history = LineHistory(target)
 
     def run(self) -> None:
@@ -165,8 +167,16 @@ class _Tracer:
 
     def _record(self, change: CommitChange) -> None:
         """Where clocks were wrong, a commit is reached once from each side of a merge."""
-        if all(change.commit != other.commit for other in self.history.commits):
-            self.history.commits.append(change)
+        if any(change.commit == other.commit for other in self.history.commits):
+            return
+        self.history.commits.append(change)
+        # Only now, so that the commit stays listed if time runs out.
+        body, paths = self._log.details(change.commit)
+        if len(paths) > _MOST_OTHER_PATHS:
+            paths = []
+        others = [path for path in paths if path not in self._own_paths and self._may_show(path)]
+        other_paths = tuple(self._submodule + path for path in others)
+        self.history.commits[-1] = replace(change, body=body, other_paths=other_paths)
 
     def _content(self, version: CommittedVersion) -> bytes:
         """In the form in which the file is shown, so that line numbers agree."""
@@ -174,6 +184,7 @@ class _Tracer:
         return shown_bytes(version.path, data) if self._is_shown_as_cells else data
 
     def _renamed(self, change: CommitChange, before: CommittedVersion) -> CommitChange:
+        self._own_paths.add(before.path)
         note = f"renamed from {printable_path(self._submodule + before.path)}"
         return replace(change, note="; ".join(filter(None, (note, change.note))))
 

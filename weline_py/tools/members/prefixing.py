@@ -30,7 +30,9 @@ _PATH_FIELDS = frozenset(
         *("unindexed", "unsearched", "next_path_batches", "stale_documents", "usually_changed_too"),
     )
 )
-_TEXT_FIELDS = frozenset(("diff", "message", "notes", "error", "outline", "explanation", "subject", "history", "calls"))
+_TEXT_FIELDS = frozenset(
+    ("diff", "outside", "message", "notes", "error", "outline", "explanation", "subject", "history", "calls")
+)
 
 
 class Prefixer:
@@ -117,7 +119,7 @@ class Prefixer:
         listed = _LISTED_LINE.fullmatch(line)
         if listed and self._is_path(listed[2]):
             return listed[1] + prefix + listed[2] + listed[3]
-        if line.startswith((" ", "\t", "+", "-", "Task: ")):
+        if line.startswith((" ", "\t", "+", "-", "> ", "Task: ")):
             return line
         if line.startswith("Not shown; get_edit_bundle fetches them: "):
             return re.sub(r'(\["|", ")', lambda start: start[0] + prefix, line)
