@@ -290,3 +290,32 @@ def test_a_task_gives_the_history_of_the_likeliest_functions(shop, project):
 def test_the_history_of_a_task_keeps_to_the_budget(shop, project, budget):
     pages = follow(project, task="to_cents rounds down", history=True, token_budget=budget)
     assert len(pages[0].text.encode()) <= 4 * budget
+
+
+@pytest.mark.parametrize("asked", [{"symbols": ["Prices.to_cents"]}, {"search": ["floor(amount)"]}])
+def test_what_is_gone_gives_the_commit_that_removed_it(shop, project, asked):
+    shop.commit({"prices.py": "import math\n\n\ndef tax():\n    return 1.3\n"}, "Drop cents\n\nNobody pays them.")
+    shop.commit({"other.py": "x = 1\n"}, "Later")
+    text = history(project, **asked)
+    assert subjects(text) == ["Drop cents"]
+    assert "> Nobody pays them.\n" in text
+    assert "-def to_cents(amount):\n" in text
+
+
+def test_what_went_with_its_file_gives_that_commit(shop, project):
+    shop.commit({"other.py": "x = 1\n"}).git("rm", "prices.py")
+    shop.git("commit", "-m", "Drop prices")
+    assert " Drop prices [deleted the file]\n" in history(project)
+
+
+@pytest.mark.parametrize(("path", "more"), [(".env", ""), ("keys.py", keys.pem())])
+def test_a_search_of_old_versions_tells_nothing_of_a_secret(shop, project, path, more):
+    shop.commit({path: f"PASSWORD=hunter2\n{more}"}).commit({path: "\n"})
+    with pytest.raises(WelineError, match="nothing to follow"):
+        history(project, search=["hunter2"])
+
+
+def test_a_search_of_old_versions_takes_no_option(shop, project, tmp_path):
+    with pytest.raises(WelineError, match="nothing to follow"):
+        history(project, search=[f"--output={tmp_path}/written"])
+    assert not (tmp_path / "written").exists()

@@ -74,7 +74,7 @@ class Retriever:
         if targets:
             return self._paged_with_history(resolved, code, targets, bundle)
         if request.history and not resolved.is_later_page:
-            return self._paged_with_likely_history(resolved, code, bundle)
+            return self._paged_with_guessed_history(resolved, code, bundle)
         return self._paged(resolved, code, bundle)
 
     def await_feedback(self, query_id: str, request: BundleRequest, bundle: Bundle) -> None:
@@ -109,17 +109,21 @@ class Retriever:
             return add_code(request)
         return with_history(self._index, resolved.sources, request, targets, code.places, bundle, add_code)
 
-    def _paged_with_likely_history(self, resolved: ResolvedRequest, code: NamedCode, bundle: Bundle) -> Bundle:
-        """The ranking chooses the places. They are guesses, so those that do not fit are not left for `Next`."""
+    def _paged_with_guessed_history(self, resolved: ResolvedRequest, code: NamedCode, bundle: Bundle) -> Bundle:
+        """No place was named: what was asked for is gone, or the ranking chooses. Neither goes on with `Next`."""
+        from weline_py.retrieval.history.removals import removal_section
         from weline_py.retrieval.history.section import history_section
 
         request = resolved.request
-        ranking = self._rank(request, resolved.scope, [], []) if request.asks_to_rank else None
-        targets = likely_targets(ranking, resolved.sources) if ranking else []
-        if not targets:
-            undefined = [one.summary(all_shown=False) for one in code.findings]
-            raise nothing_to_follow([*resolved.path_remarks, *undefined])
-        section = history_section(self._index, resolved.sources, targets, request.budget_bytes // 2)
+        room = request.budget_bytes // 2
+        section = removal_section(self._index, request, resolved.scope, room)
+        if not section.text:
+            ranking = self._rank(request, resolved.scope, [], []) if request.asks_to_rank else None
+            targets = likely_targets(ranking, resolved.sources) if ranking else []
+            if not targets:
+                undefined = [one.summary(all_shown=False) for one in code.findings]
+                raise nothing_to_follow([*resolved.path_remarks, *undefined])
+            section = history_section(self._index, resolved.sources, targets, room)
         for_code = replace(request, reserved_bytes=request.reserved_bytes + size_of(section.text))
         bundle = self._paged(replace(resolved, request=for_code), code, bundle)
         return replace(bundle, history=section)

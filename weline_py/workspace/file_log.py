@@ -1,7 +1,7 @@
 """The commits that changed a file, and its versions. Only git's plumbing is used, which no setting changes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from time import monotonic
@@ -12,6 +12,8 @@ from weline_py.workspace.old_versions import blob_sizes_in, blobs_in
 
 _COMMITS_PER_CALL = 48
 _BLOBS_PER_CALL = 16
+_COMMITS_PER_SEARCH = 200
+_MOST_SEARCHED_COMMITS = 5000
 _RENAME_LIMIT = 1000
 _TIME_IS_UP = "the time for history ran out"
 _MISSING = "this clone lacks older objects, as a partial clone does"
@@ -102,6 +104,21 @@ class FileLog:
         header = self._git("cat-file", "commit", commit).partition(b"\n\n")[0]
         return b"\nparent " in header
 
+    def changes_of_count(self, text: str) -> Iterator[list[FileCommit]]:
+        """For each commit, newest first, the files in which it changed how often a text occurs.
+
+        A deleted file's blob is empty, and so is the commit of each parent.
+        """
+        if not self.head or "\0" in text:
+            return
+        commits = self._git("rev-list", "--no-merges", f"--max-count={_MOST_SEARCHED_COMMITS}", self.head, "--")
+        names = commits.decode().splitlines(keepends=True)
+        options = ("--stdin", "-r", "-z", "--no-abbrev", "--no-renames", "--no-textconv", "--no-ext-diff")
+        for start in range(0, len(names), _COMMITS_PER_SEARCH):
+            batch = "".join(names[start : start + _COMMITS_PER_SEARCH])
+            arguments = ("diff-tree", *options, "--encoding=UTF-8", "--format=%H %ct %as %s", f"-S{text}")
+            yield from _changes_in(self._git(*arguments, stdin=batch, may_fail=True))
+
     def details(self, commit: str) -> CommitDetails:
         options = ("-r", "-z", "--always", "--name-only", "--no-renames", "--encoding=UTF-8", "--format=%b")
         body, _, listing = self._git("diff-tree", *options, commit, "--").partition(b"\0")
@@ -182,3 +199,22 @@ class FileLog:
         if done.returncode and not may_fail:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         return done.stdout
+
+
+def _changes_in(listing: bytes) -> list[list[FileCommit]]:
+    """Reads what `git diff-tree -z` prints: a heading for each commit, and then the facts and the path of each file."""
+    commits: list[list[FileCommit]] = []
+    heading = ""
+    fields = iter(listing.split(b"\0")[:-1])
+    for field in fields:
+        facts = field.removeprefix(b"\n").decode("utf-8", "replace")
+        if not facts.startswith(":"):
+            heading = facts
+            commits.append([])
+        elif path := os.fsdecode(next(fields, b"")):
+            commit, time, date, subject = heading.split(" ", 3)
+            _, _, old_blob, new_blob, status = facts.split()
+            version = CommittedVersion(commit, path, "" if status == "D" else new_blob)
+            parents = () if status == "A" else (CommittedVersion("", path, old_blob),)
+            commits[-1].append(FileCommit(version, int(time or 0), date, subject, parents))
+    return commits

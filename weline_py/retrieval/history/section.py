@@ -15,12 +15,12 @@ from weline_py.retrieval.sources import Sources
 SECONDS_PER_TARGET = 5.0
 _SECONDS_PER_ANSWER = 5.0  # After that, the next target waits for the next call.
 _LEAST_BYTES_PER_TARGET = 1200
-_ENDING = "`changes` with a commit's hash shows the whole commit.\n"
+ENDING = "`changes` with a commit's hash shows the whole commit.\n"
 
 
 def history_section(index: Index, sources: Sources, targets: Sequence[HistoryTarget], room: int) -> HistorySection:
     """For as many of the first targets as fit."""
-    room -= size_of(_ENDING)
+    room -= size_of(ENDING)
     chosen = targets[: max(1, room // _LEAST_BYTES_PER_TARGET)]
     started = monotonic()
     text = ""
@@ -37,7 +37,7 @@ def history_section(index: Index, sources: Sources, targets: Sequence[HistoryTar
         text += part
         histories.append(history)
     if any(history.commits for history in histories):
-        text += _ENDING
+        text += ENDING
     return HistorySection(text, tuple(histories))
 
 
