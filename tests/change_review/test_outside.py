@@ -49,7 +49,7 @@ def test_a_short_function_that_the_change_calls_is_shown_with_a_guard_that_an_ed
 def test_hints_are_found_in_any_case_and_one_without_a_match_is_said_to_have_none(shop, project):
     text = outside(project, hints=["coupon", "voucher"])
     assert "`coupon`:\n  docs/settings.md:4: A Coupon is never rounded.\n" in text
-    assert "No other line has `voucher`." in text
+    assert "No other indexed line of this repository has `voucher`." in text
 
 
 def test_a_common_name_is_not_said_to_be_absent(shop, project):
@@ -57,7 +57,7 @@ def test_a_common_name_is_not_said_to_be_absent(shop, project):
     shop.write({"cart.py": CHANGED})
     text = outside(project)
     assert "Not listed: `cart_total`." in text
-    assert "No other line" not in text
+    assert "No other" not in text
 
 
 def test_a_secret_file_is_neither_read_nor_named(shop, project):
@@ -105,3 +105,34 @@ def test_long_tests_are_shortened_before_long_code(repo, project):
     in_code, in_test = project.get_bundle(changes="HEAD", token_budget=1300).text.split("## tests/test_a.py")
     assert "step(0)" in in_code
     assert "step(0)" not in in_test
+
+
+@pytest.mark.parametrize(
+    ("hint", "line"),
+    [
+        (".save(", "cart.save(1)"),
+        ("timeout=", "get(timeout=3)"),
+        ("übersicht", "title = 'ÜBERSICHT'"),
+        ("ошибка", "title = 'Ошибка'"),
+        ("订单", "title = '查看订单'"),
+        ("legacy_flag", "const z = require('./b').make(legacy_flag)"),
+    ],
+)
+def test_a_hint_is_found_as_grep_would_find_it(shop, project, hint, line):
+    shop.write({"cart.py": CART}).commit({"app.js": f"{line}\n"}).write({"cart.py": CHANGED})
+    assert f"  app.js:1: {line}\n" in outside(project, hints=[hint])
+
+
+def test_a_hint_is_not_found_inside_a_word(shop, project):
+    assert "this repository has `coup`." in outside(project, hints=["coup"])
+
+
+def test_a_file_that_only_imports_a_name_is_named(shop, project):
+    shop.write({"cart.py": CART}).commit({"idle.py": "from cart import cart_total\n"}).write({"cart.py": CHANGED})
+    assert "`cart_total`: also in idle.py, tests/test_cart.py\n" in outside(project)
+
+
+def test_a_history_with_nothing_to_follow_does_not_cost_the_diff(shop, project):
+    text = project.get_bundle(changes="HEAD", search=["never there"], history=True).text
+    assert "cart_total digest=" in text
+    assert '"never there": no match' in text

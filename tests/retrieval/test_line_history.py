@@ -8,7 +8,7 @@ from tests import keys
 from tests.retrieval.pages import follow
 from tests.support import Repo
 from weline_py import WelineError, open_project
-from weline_py.retrieval.history import section
+from weline_py.retrieval.history import guessing, section
 
 
 def prices(rounding="round(amount)", tax="1.2", top=""):
@@ -319,3 +319,54 @@ def test_a_search_of_old_versions_takes_no_option(shop, project, tmp_path):
     with pytest.raises(WelineError, match="nothing to follow"):
         history(project, search=[f"--output={tmp_path}/written"])
     assert not (tmp_path / "written").exists()
+
+
+@pytest.mark.parametrize("top", ["", "import math\n"])
+def test_a_move_of_the_file_is_not_taken_for_the_removal(shop, project, top):
+    shop.git("checkout", "-b", "side")
+    shop.commit({"prices.py": "import math\n\n\ndef tax():\n    return 1.3\n"}, "Drop cents")
+    shop.git("checkout", "-")
+    shop.git("mv", "prices.py", "money.py")
+    shop.commit({"money.py": top + (shop.root / "money.py").read_text()}, "Move")
+    shop.git("merge", "-s", "ours", "--no-commit", "side")
+    shop.commit({"money.py": "def tax():\n    return 1.3\n"}, "Merge")
+    assert subjects(history(project)) == ["Drop cents"]
+
+
+def test_a_removal_that_is_not_committed_is_said_to_be_so(shop, project):
+    shop.write({"prices.py": "import math\n\n\ndef tax():\n    return 1.3\n"})
+    text = history(project)
+    assert "### Uncommitted [removed it from this file]\n" in text
+    assert subjects(text) == []
+
+
+@pytest.mark.parametrize("destination", [".env", "vendor/lib/settings.txt"])
+def test_what_has_moved_out_of_the_index_is_not_shown_as_removed(shop, project, destination):
+    shop.commit({"settings.txt": "PASSWORD=hunter2\n"}).git("rm", "settings.txt")
+    shop.commit({destination: "PASSWORD=hunter2\nMORE=1\n"})
+    with pytest.raises(WelineError, match="No commit that removed `PASSWORD` was found"):
+        history(project, search=["PASSWORD"])
+
+
+def test_a_removal_must_fit_the_whole_name(shop, project):
+    shop.commit({"user.py": "class User:\n    def save(self):\n        pass\n"}).commit({"user.py": "\n"}, "Drop")
+    assert subjects(history(project, symbols=["User.save"])) == ["Drop"]
+    with pytest.raises(WelineError, match="nothing to follow"):
+        history(project, symbols=["Cart.save"])
+
+
+def test_a_removal_stands_beside_the_history_of_the_task(shop, project):
+    shop.commit({"old.py": "def wrap():\n    pass\n"}).commit({"old.py": "\n"}, "Drop wrap")
+    text = history(project, symbols=["wrap"], task="to_cents rounds down")
+    assert subjects(text)[:2] == ["Drop wrap", "Round down"]
+
+
+def test_a_search_for_a_removal_says_when_it_was_cut_short(shop, project, monkeypatch):
+    monkeypatch.setattr(guessing, "_SECONDS", 0)
+    with pytest.raises(WelineError, match="Whether a commit removed `nil` is unknown: the time for history ran out"):
+        history(project, symbols=["nil"])
+
+
+def test_a_sentence_that_looks_like_a_trailer_is_kept(shop, project):
+    shop.commit({"prices.py": prices("ceil(amount)")}, "Round up\n\nFixed-by: dropping the cache")
+    assert "> Fixed-by: dropping the cache\n" in history(project)

@@ -1,8 +1,10 @@
 """Find a diff's names in the lines that the diff does not show."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from weline_py.cancellation import stop_if_cancelled
@@ -15,12 +17,13 @@ from weline_py.syntax.model import Symbol
 from weline_py.syntax.sites.words import find_word
 from weline_py.workspace.roles import is_changelog, is_test, kind_of
 
+MOST_NAMED_FILES = 3
 # Of code, and again of documents. A name in more says little about the change.
 _MOST_FILES: dict[Origin, int] = {"hint": 40, "changed function": 16, "key": 12, "used": 8}
 _MOST_DEFINITIONS = 3  # With more, most matches mean another symbol.
 _MOST_LINES_OF_CODE = 12  # For a name that the changed lines only use.
 _MOST_PLACES_IN_A_FILE = 200
-_MOST_NAMED_FILES = 3
+_INSIDE_A_WORD = re.compile(rb"(?<=\w)\w")
 
 
 class OtherLine(NamedTuple):
@@ -28,18 +31,20 @@ class OtherLine(NamedTuple):
     number: int
     offset: int
     declared: Symbol | None  # The symbol whose name stands there.
+    imports_it: bool
 
 
-class NameMatches(NamedTuple):
+@dataclass
+class NameMatches:
     name: str
-    lines: list[OtherLine]  # Those of documents first.
-    named_files: list[str]  # Tests and changelogs, whose lines are not listed.
-    has_more_named_files: bool
-    is_too_common: bool  # Some or all of its lines are left out.
+    lines: list[OtherLine] = field(default_factory=list)  # Those of documents first.
+    # Tests, changelogs, and files that only import it. The search for them ends soon after `MOST_NAMED_FILES`.
+    named_files: list[str] = field(default_factory=list)
+    is_too_common: bool = False  # Some or all of its lines are left out.
 
 
 class OtherLines:
-    """By text, in the indexed files as they are on the disk. An import is left out."""
+    """By text, in the indexed files as they are on the disk."""
 
     def __init__(self, index: Index, sources: Sources, parts: Sequence[DiffPart]) -> None:
         self._index = index
@@ -61,64 +66,84 @@ class OtherLines:
                 documents.append(path)
             else:
                 code.append(path)
-        in_code = self._lines_of_code(code, name)
-        in_documents = None
+        in_code = self._in_code(code, name)
         # A common key is still worth its lines in the documents, which a change of its meaning outdates.
-        if in_code is not None or name.origin in ("hint", "key"):
-            in_documents = self._lines_in(documents, name)
-        lines = [*(in_documents or ()), *(in_code or ())]
-        if in_documents is None or in_code is None:
-            return NameMatches(name.text, lines, [], has_more_named_files=False, is_too_common=True)
-        holders = (path for path in only_named if self._holds(path, name))
-        named = list(islice(holders, _MOST_NAMED_FILES + 1))
-        has_more = len(named) > _MOST_NAMED_FILES
-        return NameMatches(name.text, lines, named[:_MOST_NAMED_FILES], has_more, is_too_common=False)
+        if in_code.is_too_common and name.origin not in ("hint", "key"):
+            return in_code
+        found = self._in_files(documents, name)
+        found.lines += in_code.lines
+        found.named_files += in_code.named_files
+        found.is_too_common |= in_code.is_too_common
+        for path in only_named:
+            if found.is_too_common or len(found.named_files) > MOST_NAMED_FILES:
+                break
+            if self._holds(path, name):
+                found.named_files.append(path)
+        return found
 
-    def _lines_of_code(self, paths: list[str], name: ChangedName) -> list[OtherLine] | None:
-        """None if there are too many, or if most would mean another symbol."""
-        if name.origin != "hint" and len(self._index.files_defining(name.text)) > _MOST_DEFINITIONS:
-            return None
-        lines = self._lines_in(paths, name)
-        if lines and len(lines) > _MOST_LINES_OF_CODE and name.origin in ("key", "used"):
-            return None
-        return lines
-
-    def _lines_in(self, paths: list[str], name: ChangedName) -> list[OtherLine] | None:
-        """None if there are too many."""
+    def _in_code(self, paths: list[str], name: ChangedName) -> NameMatches:
+        too_common = NameMatches(name.text, is_too_common=True)
         if len(paths) > _MOST_FILES[name.origin]:
-            return None
-        lines: list[OtherLine] = []
+            return too_common
+        if name.origin != "hint" and len(self._index.files_defining(name.text)) > _MOST_DEFINITIONS:
+            return too_common
+        found = self._in_files(paths, name)
+        if len(found.lines) > _MOST_LINES_OF_CODE and name.origin in ("key", "used"):
+            return too_common
+        return found
+
+    def _in_files(self, paths: list[str], name: ChangedName) -> NameMatches:
+        too_common = NameMatches(name.text, is_too_common=True)
+        if len(paths) > _MOST_FILES[name.origin]:
+            return too_common
+        found = NameMatches(name.text)
         for path in paths:
             offsets = _offsets_of(name, self._sources.data(path) or b"")
             if len(offsets) > _MOST_PLACES_IN_A_FILE:
-                return None
-            lines += self._lines_at(path, offsets)
-        return lines
+                return too_common
+            lines = self._lines_at(path, offsets, name.text)
+            uses = [line for line in lines if not line.imports_it]
+            found.lines += uses
+            if lines and not uses:
+                found.named_files.append(path)
+        return found
 
     def _holds(self, path: str, name: ChangedName) -> bool:
         offsets = _offsets_of(name, self._sources.data(path) or b"")
         if path in self._shown:
-            return any(self._lines_at(path, offsets))
+            return bool(self._lines_at(path, offsets, name.text))
         return bool(offsets)
 
-    def _lines_at(self, path: str, offsets: list[int]) -> Iterator[OtherLine]:
+    def _lines_at(self, path: str, offsets: list[int], name: str) -> list[OtherLine]:
+        """Each once, and without those that the diff shows."""
         source = self._sources.get(path) if offsets else None
         if source is None:
-            return
-        outline = source.outline
-        imports = [range(item.start_line, item.end_line + 1) for item in outline.imports]
-        left_out = [*self._shown.get(path, ()), *imports]
-        declared = {symbol.name_byte: symbol for symbol in outline.symbols if symbol.kind != "section"}
-        last = 0
+            return []
+        imports = [item for item in source.outline.imports if name in (item.name, item.alias)]
+        declared = {symbol.name_byte: symbol for symbol in source.outline.symbols if symbol.kind != "section"}
+        lines: dict[int, OtherLine] = {}
         for offset in offsets:
             number = source.line_of(offset)
-            if number != last and not any(number in lines for lines in left_out):
-                yield OtherLine(source, number, offset, declared.get(offset))
-            last = number
+            if number in lines or any(number in shown for shown in self._shown.get(path, ())):
+                continue
+            imports_it = any(item.start_line <= number <= item.end_line for item in imports)
+            lines[number] = OtherLine(source, number, offset, declared.get(offset), imports_it)
+        return list(lines.values())
 
 
 def _offsets_of(name: ChangedName, data: bytes) -> list[int]:
-    word = name.text.encode("utf-8", "replace")
-    if name.origin == "hint":
-        return find_word(data.lower(), word.lower())
-    return find_word(data, word)
+    """A match neither starts nor ends inside a word."""
+    if name.origin != "hint":
+        return find_word(data, name.text.encode("utf-8", "replace"))
+    spans = (match.span() for match in _in_any_case(name.text).finditer(data.lower()))
+    return [start for start, end in spans if not (_INSIDE_A_WORD.match(data, start) or _INSIDE_A_WORD.match(data, end))]
+
+
+@lru_cache(maxsize=64)
+def _in_any_case(text: str) -> re.Pattern[bytes]:
+    """For bytes after `lower`, which changes only ASCII."""
+    pieces = []
+    for character in text:
+        forms = {form.encode("utf-8", "replace").lower() for form in (character, character.lower(), character.upper())}
+        pieces.append(b"(?:%b)" % b"|".join(map(re.escape, sorted(forms))))
+    return re.compile(b"".join(pieces))

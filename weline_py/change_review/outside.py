@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from weline_py.change_review.changed_names import ChangedName
-from weline_py.change_review.other_lines import NameMatches, OtherLine, OtherLines
+from weline_py.change_review.other_lines import MOST_NAMED_FILES, NameMatches, OtherLine, OtherLines
 from weline_py.editing.failures import quoted_line
 from weline_py.regions import Region, render_regions
 from weline_py.regions.region import file_heading, printable_path
@@ -16,12 +16,12 @@ from weline_py.words.phrases import counted, listed
 
 LEAST_BYTES = 1000
 _MOST_BYTES = 10_000
-_ENDING_BYTES = 400
+_ENDING_BYTES = 480
 _MOST_NAMES = 24
 _LINES_PER_NAME = 10
 _LONGEST_FUNCTION = 40
 _SHARE_OF_FUNCTIONS = 3  # Of the room.
-_HEADING = "\n## Outside the diff\nThe other lines with its names, by text, in the indexed files and without imports."
+_HEADING = "\n## Outside the diff\nThe other lines with its names, by text, in the indexed files on the disk."
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ class _Listing:
         declarations = [line for line in matches.lines if line.declared]
         if len(declarations) != 1:
             return None
-        source, _, _, symbol = declarations[0]
+        source = declarations[0].source
+        symbol = declarations[0].declared
         if symbol is None or symbol.kind not in CALLABLE_KINDS:
             return None
         if symbol.end_line - symbol.name_line >= _LONGEST_FUNCTION:
@@ -95,7 +96,10 @@ def outside_the_diff(names: Sequence[ChangedName], others: OtherLines, room: int
     if not (listing.lines or any(name.origin == "hint" for name in names)):
         return Outside()
     unlisted += [name.text for name in names[_MOST_NAMES:]]
-    ending = [*_names_line("No other line has", absent), *_names_line("Not listed:", unlisted)]
+    ending = [
+        *_names_line("No other indexed line of this repository has", absent),
+        *_names_line("Not listed:", unlisted),
+    ]
     regions = sorted(listing.regions, key=attrgetter("path", "start_line"))
     text = "".join(f"{line}\n" for line in (_HEADING, *listing.lines, *ending))
     return Outside(text + render_regions(regions), regions)
@@ -108,8 +112,10 @@ def _name_line(matches: NameMatches, *, has_function: bool, repeated: int) -> st
     if repeated:
         notes.append(f"{counted(repeated, 'line')} listed above")
     if matches.named_files:
-        others = " and others" if matches.has_more_named_files else ""
-        notes.append(f"also in {listed(map(printable_path, matches.named_files))}{others}")
+        note = f"also in {listed(map(printable_path, matches.named_files[:MOST_NAMED_FILES]))}"
+        if len(matches.named_files) > MOST_NAMED_FILES:
+            note += " and others"
+        notes.append(note)
     if matches.is_too_common:
         notes.append("too common to list in full")
     return f"`{one_line(matches.name)}`: {'; '.join(notes)}".rstrip()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 from weline_py.change_review.changed_names import changed_names
 from weline_py.change_review.compared import Compared
@@ -13,7 +14,7 @@ from weline_py.change_review.other_lines import OtherLines
 from weline_py.change_review.outside import LEAST_BYTES, Outside, outside_the_diff
 from weline_py.change_review.paging import DiffPage, DiffPart, fill_page, from_cursor, ordering_hints, size_of_parts
 from weline_py.change_review.risk import riskiest_first
-from weline_py.change_review.sections import FileSection
+from weline_py.change_review.sections import Block, FileSection
 from weline_py.graph import Graph
 from weline_py.index import Index
 from weline_py.redaction import redact
@@ -29,12 +30,20 @@ from weline_py.workspace.comparisons import STAGED, WORK_TREE, commits_of
 from weline_py.workspace.differences import differences_of
 from weline_py.workspace.roles import is_test
 
+
+class _Lengths(NamedTuple):
+    """The most lines of a function that is shown whole."""
+
+    in_code: int
+    in_tests: int
+
+
 _MOST_COMMITS = 12
 _MOST_WHOLE_MESSAGES = 2
-# In lines, for code and for tests. The first pair with which the diff fits one answer holds, or else the last.
-_LONGEST_FUNCTIONS = ((400, 400), (400, 25), (100, 25), (25, 25))
+# The first with which the diff fits one answer holds, or else the last.
+_LONGEST_FUNCTIONS = (_Lengths(400, 400), _Lengths(400, 25), _Lengths(100, 25), _Lengths(25, 25))
 _TEST_SHARE = 10
-_OUTSIDE_SHARE = 10
+_OUTSIDE_SHARE = 10  # Longer functions must leave this share of the budget.
 _MOST_BLOCK_BYTES = 12_000
 
 # Given the changed lines of each file on the disk, it says which tests to run.
@@ -70,6 +79,7 @@ class Reviewer:
         self._differences = compared.differences
         self._reader = ChangeReader(index, self._sources, compared.differences, self._named.single_files.__contains__)
         self._section_of = cache(self._make_section)
+        self._conflict_blocks = cache(self._read_conflict_blocks)
 
     def review(self, advise_tests: TestAdviser, *, index_is_complete: bool) -> Review:
         request = self._request
@@ -80,7 +90,7 @@ class Reviewer:
         sections = self._sections(changes)
         files = [section.file for section in sections]
         if request.cursor:
-            parts = self._parts(sections, room=0)
+            parts = self._parts(sections, _LONGEST_FUNCTIONS[-1])
             page = fill_page(request, from_cursor(parts, request.cursor), request.budget_bytes, must_advance=True)
             review = Review([], page, files)
             return self._with_outside(review, sections, parts, index_is_complete=index_is_complete)
@@ -99,7 +109,7 @@ class Reviewer:
         tests = advise_tests(self._lines_on_disk(sections, consequences))
         head = self._head(changes, consequences, tests.text.splitlines())
         room = request.budget_bytes - size_of_lines(head)
-        parts = self._parts(sections, room - request.budget_bytes // _OUTSIDE_SHARE)
+        parts = self._widest_parts(sections, room - request.budget_bytes // _OUTSIDE_SHARE)
         page = fill_page(request, parts, room, must_advance=False)
         review = Review(head, page, files, consequences, tests)
         return self._with_outside(review, sections, parts, index_is_complete=index_is_complete)
@@ -115,7 +125,7 @@ class Reviewer:
         is_latest = head in (WORK_TREE, STAGED) or head == self._index.workspace.head()
         if not is_latest or any(section.version for section in sections):
             return review
-        names = changed_names(self._index, sections, ordering_hints(self._request))
+        names = changed_names(self._index, sections, self._request.hints)
         others = OtherLines(self._index, self._sources, parts)
         return replace(review, outside=outside_the_diff(names, others, room))
 
@@ -148,29 +158,32 @@ class Reviewer:
     def _make_section(self, file: ChangedFile) -> FileSection:
         return FileSection.of(file, self._sources.get(file.path), self._comparison)
 
-    def _parts(self, sections: list[FileSection], room: int) -> list[DiffPart]:
-        """With the longest functions that fit the room. A diff of several pages has the shortest on each."""
-        conflicts = {
-            path: conflict_blocks(self._index, path, self._conflicts[path])
-            for path in (section.file.path for section in sections)
-            if path in self._conflicts
-        }
+    def _widest_parts(self, sections: list[FileSection], room: int) -> list[DiffPart]:
+        """With the longest functions that fit. So a diff of several pages has the shortest, as its cursors expect."""
         parts: list[DiffPart] = []
-        # By the budget alone, since each page must cut the diff in the same way.
-        whole_budget = BYTES_PER_TOKEN * self._request.token_budget
-        most_bytes = min(whole_budget // 2, _MOST_BLOCK_BYTES)
         # From the shortest, since a diff that is too long even so needs no further try.
-        for longest_in_code, longest_in_test in reversed(_LONGEST_FUNCTIONS):
-            wider: list[DiffPart] = []
-            for section in sections:
-                path = section.file.path
-                longest = longest_in_test if is_test(path) else longest_in_code
-                blocks = section.blocks(longest, most_bytes) + conflicts.get(path, [])
-                wider += [DiffPart(section, number, block) for number, block in enumerate(blocks)]
+        for longest in reversed(_LONGEST_FUNCTIONS):
+            wider = self._parts(sections, longest)
             if size_of_parts(wider) > room:
                 return parts or wider
             parts = wider
         return parts
+
+    def _parts(self, sections: list[FileSection], longest: _Lengths) -> list[DiffPart]:
+        # By the budget alone, since each page must cut the diff in the same way.
+        most_bytes = min(BYTES_PER_TOKEN * self._request.token_budget // 2, _MOST_BLOCK_BYTES)
+        parts: list[DiffPart] = []
+        for section in sections:
+            path = section.file.path
+            longest_function = longest.in_tests if is_test(path) else longest.in_code
+            blocks = section.blocks(longest_function, most_bytes) + self._conflict_blocks(path)
+            parts += [DiffPart(section, number, block) for number, block in enumerate(blocks)]
+        return parts
+
+    def _read_conflict_blocks(self, path: str) -> list[Block]:
+        if path not in self._conflicts:
+            return []
+        return conflict_blocks(self._index, path, self._conflicts[path])
 
     def _lines_on_disk(
         self, sections: list[FileSection], consequences: Consequences

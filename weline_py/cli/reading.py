@@ -27,7 +27,7 @@ def bundle(
     search: Annotated[list[str] | None, typer.Option("--search", "-e", help="Show every occurrence of a text.")] = None,
     callees: Annotated[bool, typer.Option("--callees", help="Also show what each --symbol calls.")] = False,
     history: Annotated[
-        bool, typer.Option("--history", help="Also show the last commits that changed each --symbol or --read.")
+        bool, typer.Option("--history", help="Also show the last commits that changed the code asked for.")
     ] = False,
     changes: Annotated[
         str, typer.Option(help="Show a diff: HEAD (what is uncommitted), staged, a branch, a commit or A..B.")

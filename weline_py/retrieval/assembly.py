@@ -15,7 +15,7 @@ from weline_py.retrieval.continuation import after_places
 from weline_py.retrieval.cursor import Cursor
 from weline_py.retrieval.filling import fill_page
 from weline_py.retrieval.history.model import HistoryTarget
-from weline_py.retrieval.history.targets import history_targets, likely_targets, nothing_to_follow
+from weline_py.retrieval.history.targets import NothingToFollowError, history_targets, likely_targets
 from weline_py.retrieval.impacts import impacts_text, reach_of
 from weline_py.retrieval.named_code import NamedCode, find_named_code
 from weline_py.retrieval.outlines import outline_text
@@ -110,20 +110,16 @@ class Retriever:
         return with_history(self._index, resolved.sources, request, targets, code.places, bundle, add_code)
 
     def _paged_with_guessed_history(self, resolved: ResolvedRequest, code: NamedCode, bundle: Bundle) -> Bundle:
-        """No place was named: what was asked for is gone, or the ranking chooses. Neither goes on with `Next`."""
-        from weline_py.retrieval.history.removals import removal_section
-        from weline_py.retrieval.history.section import history_section
+        from weline_py.retrieval.history.guessing import guessed_history
 
         request = resolved.request
-        room = request.budget_bytes // 2
-        section = removal_section(self._index, request, resolved.scope, room)
-        if not section.text:
-            ranking = self._rank(request, resolved.scope, [], []) if request.asks_to_rank else None
-            targets = likely_targets(ranking, resolved.sources) if ranking else []
-            if not targets:
-                undefined = [one.summary(all_shown=False) for one in code.findings]
-                raise nothing_to_follow([*resolved.path_remarks, *undefined])
-            section = history_section(self._index, resolved.sources, targets, room)
+        ranking = self._rank(request, resolved.scope, [], []) if request.asks_to_rank else None
+        likely = likely_targets(ranking, resolved.sources) if ranking else []
+        section, remarks = guessed_history(self._index, resolved, likely, request.budget_bytes // 2)
+        if not (section.text or likely):
+            undefined = [one.summary(all_shown=False) for one in code.findings]
+            raise NothingToFollowError([*resolved.path_remarks, *undefined, *remarks])
+        bundle = replace(bundle, warnings=(*bundle.warnings, *remarks))
         for_code = replace(request, reserved_bytes=request.reserved_bytes + size_of(section.text))
         bundle = self._paged(replace(resolved, request=for_code), code, bundle)
         return replace(bundle, history=section)

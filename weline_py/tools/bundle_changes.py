@@ -12,6 +12,7 @@ from weline_py.change_review.task_intent import Meant
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.index.updater import Progress
 from weline_py.retrieval.bundle import Bundle
+from weline_py.retrieval.history.targets import NothingToFollowError
 from weline_py.retrieval.request import BundleRequest, size_of, size_of_lines
 from weline_py.tools.project import OpenProject
 from weline_py.tools.test_advice import advice_for
@@ -98,7 +99,11 @@ def _with_the_rest(project: OpenProject, request: BundleRequest, diff: Reviewed,
     """The task and the hints have ordered the diff, and are not ranked again."""
     reserved = request.reserved_bytes + size_of(diff.text) + 1
     rest = replace(request, changes="", task="", hints=(), paths=(), cursor="", reserved_bytes=reserved)
-    more = project.retriever.bundle(rest, wait_seconds=wait)
+    try:
+        more = project.retriever.bundle(rest, wait_seconds=wait)
+    except NothingToFollowError:
+        # The diff is still wanted, and so is the word that nothing matched.
+        more = project.retriever.bundle(replace(rest, history=False), wait_seconds=wait)
     bundle = replace(diff.bundle, regions=diff.bundle.regions + more.regions)
     if not bundle.continuation.arguments:
         bundle = replace(bundle, continuation=more.continuation)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from weline_py.workspace.git import try_git
 from weline_py.workspace.old_versions import blob_sizes_in, blobs_in
+from weline_py.workspace.text_changes import HEADING_FORMAT, TextChange, text_changes_in
 
 _COMMITS_PER_CALL = 48
 _BLOBS_PER_CALL = 16
@@ -22,6 +23,10 @@ _TOO_LARGE = "an older version is too large"
 
 class HistoryGapError(Exception):
     """History cannot be followed further. The message says why."""
+
+
+class TooLargeError(HistoryGapError):
+    """A version is above the limit for reading."""
 
 
 class CommittedVersion(NamedTuple):
@@ -104,20 +109,34 @@ class FileLog:
         header = self._git("cat-file", "commit", commit).partition(b"\n\n")[0]
         return b"\nparent " in header
 
-    def changes_of_count(self, text: str) -> Iterator[list[FileCommit]]:
-        """For each commit, newest first, the files in which it changed how often a text occurs.
+    def paths_with(self, text: str) -> list[str]:
+        """The files of HEAD that hold a text of one line."""
+        if not self.head:
+            return []
+        options = ("-l", "-z", "-F", "-I", "--no-color", "--no-textconv", "--no-recurse-submodules")
+        listing = self._git("grep", *options, "-e", text, self.head, "--", may_fail=True)
+        if self._was_stopped:
+            raise HistoryGapError(_TIME_IS_UP)
+        return [entry.partition(":")[2] for entry in os.fsdecode(listing).split("\0")[:-1]]
 
-        A deleted file's blob is empty, and so is the commit of each parent.
-        """
-        if not self.head or "\0" in text:
+    def changes_of_count(self, text: str) -> Iterator[TextChange]:
+        """The commits that changed how often a text occurs in a file, newest first, and without merges."""
+        if not self.head:
             return
         commits = self._git("rev-list", "--no-merges", f"--max-count={_MOST_SEARCHED_COMMITS}", self.head, "--")
         names = commits.decode().splitlines(keepends=True)
         options = ("--stdin", "-r", "-z", "--no-abbrev", "--no-renames", "--no-textconv", "--no-ext-diff")
+        arguments = ("diff-tree", *options, "--encoding=UTF-8", HEADING_FORMAT, f"-S{text}")
         for start in range(0, len(names), _COMMITS_PER_SEARCH):
             batch = "".join(names[start : start + _COMMITS_PER_SEARCH])
-            arguments = ("diff-tree", *options, "--encoding=UTF-8", "--format=%H %ct %as %s", f"-S{text}")
-            yield from _changes_in(self._git(*arguments, stdin=batch, may_fail=True))
+            changes = text_changes_in(self._git(*arguments, stdin=batch, may_fail=True))
+            if self._was_stopped:
+                raise HistoryGapError(_TIME_IS_UP)
+            yield from changes
+        if len(names) == _MOST_SEARCHED_COMMITS:
+            raise HistoryGapError(f"only the last {_MOST_SEARCHED_COMMITS:,} commits were searched")
+        if names and self.is_shallow_end(names[-1].strip()):
+            raise HistoryGapError("this clone is shallow")
 
     def details(self, commit: str) -> CommitDetails:
         options = ("-r", "-z", "--always", "--name-only", "--no-renames", "--encoding=UTF-8", "--format=%b")
@@ -126,9 +145,12 @@ class FileLog:
         return CommitDetails(body.decode("utf-8", "replace"), paths)
 
     def content(self, version: CommittedVersion) -> bytes:
-        if version.blob not in self._blobs:
-            self._read_blobs(version.blob)
-        return self._blobs[version.blob]
+        return self.blob(version.blob)
+
+    def blob(self, name: str) -> bytes:
+        if name not in self._blobs:
+            self._read_blobs(name)
+        return self._blobs[name]
 
     def _list_commits(self, start: CommittedVersion) -> None:
         options = ("--parents", "--remove-empty", f"--max-count={_COMMITS_PER_CALL}", "--encoding=UTF-8")
@@ -182,7 +204,7 @@ class FileLog:
         if wanted not in sizes:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         if sizes[wanted] > self._most_bytes:
-            raise HistoryGapError(_TOO_LARGE)
+            raise TooLargeError(_TOO_LARGE)
         chosen = [blob for blob, size in sizes.items() if size <= self._most_bytes]
         output = self._git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in chosen))
         self._blobs = dict(list(self._blobs.items())[-_BLOBS_PER_CALL:])
@@ -199,22 +221,3 @@ class FileLog:
         if done.returncode and not may_fail:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         return done.stdout
-
-
-def _changes_in(listing: bytes) -> list[list[FileCommit]]:
-    """Reads what `git diff-tree -z` prints: a heading for each commit, and then the facts and the path of each file."""
-    commits: list[list[FileCommit]] = []
-    heading = ""
-    fields = iter(listing.split(b"\0")[:-1])
-    for field in fields:
-        facts = field.removeprefix(b"\n").decode("utf-8", "replace")
-        if not facts.startswith(":"):
-            heading = facts
-            commits.append([])
-        elif path := os.fsdecode(next(fields, b"")):
-            commit, time, date, subject = heading.split(" ", 3)
-            _, _, old_blob, new_blob, status = facts.split()
-            version = CommittedVersion(commit, path, "" if status == "D" else new_blob)
-            parents = () if status == "A" else (CommittedVersion("", path, old_blob),)
-            commits[-1].append(FileCommit(version, int(time or 0), date, subject, parents))
-    return commits

@@ -1,6 +1,6 @@
 """The part of a bundle that `history` asks for: what to follow, and how much of it one answer holds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from time import monotonic
 
@@ -25,25 +25,27 @@ def history_section(index: Index, sources: Sources, targets: Sequence[HistoryTar
     started = monotonic()
     text = ""
     histories: list[LineHistory] = []
+    told: set[str] = set()
     for position, target in enumerate(chosen):
         if room <= 0 or monotonic() - started > _SECONDS_PER_ANSWER:
             break
         history = trace(index, target, sources.data(target.path) or b"", monotonic() + SECONDS_PER_TARGET)
-        history.commits = [_unless_told(change, text) for change in history.commits]
+        history.commits = [_unless_told(change, told) for change in history.commits]
         part = history_text(history, room // (len(chosen) - position))
         if size_of(part) > room:
             break
         room -= size_of(part)
         text += part
         histories.append(history)
+        # A short form leaves out the older messages.
+        told.update(change.commit for change in history.commits if change.body and body_line(change.body) in part)
     if any(history.commits for history in histories):
         text += ENDING
     return HistorySection(text, tuple(histories))
 
 
-def _unless_told(change: CommitChange, text: str) -> CommitChange:
+def _unless_told(change: CommitChange, told: Collection[str]) -> CommitChange:
     """One commit often changes several of the places, and its message is given once."""
-    body = body_line(change.body)
-    if body and body in text:
+    if change.commit in told:
         return replace(change, body="", other_paths=())
     return change

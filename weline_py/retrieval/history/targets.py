@@ -26,6 +26,11 @@ _NOTHING_TO_FOLLOW = (
 )
 
 
+class NothingToFollowError(WelineError):
+    def __init__(self, remarks: Sequence[str]) -> None:
+        super().__init__(ErrorCode.VALIDATION_FAILED, " ".join([_NOTHING_TO_FOLLOW, *remarks]))
+
+
 def history_targets(
     request: BundleRequest, named: NamedPaths, reading: Reading, findings: Sequence[SearchResult], sources: Sources
 ) -> list[HistoryTarget]:
@@ -58,10 +63,6 @@ def likely_targets(ranking: "Ranking", sources: Sources) -> list[HistoryTarget]:
         if len(targets) == _MOST_GUESSED:
             break
     return list(targets)
-
-
-def nothing_to_follow(remarks: Sequence[str]) -> WelineError:
-    return WelineError(ErrorCode.VALIDATION_FAILED, " ".join([_NOTHING_TO_FOLLOW, *remarks]))
 
 
 def _around_matches(

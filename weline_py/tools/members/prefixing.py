@@ -22,6 +22,7 @@ _DIFF_HEADING = re.compile(r"(--- a/|\+\+\+ b/)(.+)")
 _LISTED_LINE = re.compile(r"(\s*)(\S[^:]*)(:\d+(?::\d+)?(?: \[[^\]]*\]| in [^:]+)?: .*)", re.DOTALL)
 _FOLDER_LINE = re.compile(r"(\S[^:]*/)(: .*| \d+)")  # Of an outline.
 _TEST_ADVICE = ("Tests: ", "Tests, ", "Tests (", "To run them: ")
+_HISTORY_HEADING = "## History of "
 _LEADING_PATH = re.compile(r"(#+ )?(.+?)(?= \(| file=|:|$)")
 _QUOTED_OR_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`|[^\s"`,;:()]+')
 _PATH_FIELDS = frozenset(
@@ -109,6 +110,10 @@ class Prefixer:
             return f"## {prefix}{line[3:]}"
         if heading := _DIFF_HEADING.fullmatch(line):
             return heading[1] + prefix + heading[2]
+        if line.startswith(_HISTORY_HEADING):
+            return _HISTORY_HEADING + prefix + line.removeprefix(_HISTORY_HEADING)  # The file may be gone.
+        if line.startswith("It also changed "):
+            return f"In {prefix}: {line}"
         if line.startswith(_TEST_ADVICE):
             return f"In {prefix}: {line}"  # Its command is for the member's own folder.
         if folder := _FOLDER_LINE.fullmatch(line):
