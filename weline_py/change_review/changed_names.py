@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from weline_py.change_review.sections import FileSection
@@ -31,17 +32,20 @@ class ChangedName(NamedTuple):
     origin: Origin
 
 
-def changed_names(index: Index, sections: Sequence[FileSection], hints: Sequence[str]) -> list[ChangedName]:
+def changed_names(index: Index, sections: Sequence[FileSection], hints: Sequence[str]) -> Iterator[ChangedName]:
     """The hints, then the changed functions, and then the project's own names and keys in the changed lines."""
-    own = [one for one in sections if not is_test(one.file.path) and not is_changelog(one.file.path)]
-    found = [ChangedName(name, "changed function") for section in own for name in _changed_functions(section)]
-    found += _in_changed_lines(index, own)
+    for hint in dict.fromkeys(hints):
+        yield ChangedName(hint, "hint")
     hinted = {hint.lower() for hint in hints}
-    names = {hint: ChangedName(hint, "hint") for hint in hints}
-    for name in found:
-        if _SHORTEST_NAME <= len(name.text) <= _LONGEST_NAME and name.text.lower() not in hinted:
-            names.setdefault(name.text, name)
-    return list(names.values())
+    own = [one for one in sections if not is_test(one.file.path) and not is_changelog(one.file.path)]
+    functions = (ChangedName(name, "changed function") for section in own for name in _changed_functions(section))
+    seen = set()
+    for name in chain(functions, _in_changed_lines(index, own)):
+        if name.text in seen or name.text.lower() in hinted:
+            continue
+        seen.add(name.text)
+        if _SHORTEST_NAME <= len(name.text) <= _LONGEST_NAME:
+            yield name
 
 
 def _changed_functions(section: FileSection) -> Iterator[str]:

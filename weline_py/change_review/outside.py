@@ -1,6 +1,6 @@
 """The last part of a review: where else the diff's names stand, and the short functions that it calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -18,9 +18,11 @@ LEAST_BYTES = 1000
 _MOST_BYTES = 10_000
 _ENDING_BYTES = 480
 _MOST_NAMES = 24
+_MOST_MISFITS = 2  # After so many names without room, the rest are not searched for.
 _LINES_PER_NAME = 10
 _LONGEST_FUNCTION = 40
 _SHARE_OF_FUNCTIONS = 3  # Of the room.
+_STOPPED = "Further names were not searched for."
 _HEADING = "\n## Outside the diff\nThe other lines with its names, by text, in the indexed files on the disk."
 
 
@@ -78,28 +80,35 @@ class _Listing:
         return region
 
 
-def outside_the_diff(names: Sequence[ChangedName], others: OtherLines, room: int) -> Outside:
-    """Nothing if the names are nowhere else."""
-    room = min(room, _MOST_BYTES) - size_of_lines([_HEADING]) - _ENDING_BYTES
+def outside_the_diff(names: Iterable[ChangedName], others: OtherLines, room: int) -> Outside:
+    """Nothing if the names are nowhere else, and none is a hint."""
+    room = min(room, _MOST_BYTES) - size_of_lines([_HEADING, _STOPPED]) - _ENDING_BYTES
     listing = _Listing(room, room // _SHARE_OF_FUNCTIONS)
     absent = []
     unlisted = []
-    for name in names[:_MOST_NAMES]:
+    has_hint = False
+    has_stopped = False
+    misfits = 0
+    for position, name in enumerate(names):
+        if position == _MOST_NAMES or misfits == _MOST_MISFITS:
+            has_stopped = True
+            break
+        has_hint |= name.origin == "hint"
         matches = others.matches_of(name)
         if matches.lines or matches.named_files:
             if not listing.add(matches):
                 unlisted.append(name.text)
+                misfits += 1
         elif matches.is_too_common:
             unlisted.append(name.text)
         else:
             absent.append(name.text)
-    if not (listing.lines or any(name.origin == "hint" for name in names)):
+    if not (listing.lines or has_hint):
         return Outside()
-    unlisted += [name.text for name in names[_MOST_NAMES:]]
-    ending = [
-        *_names_line("No other indexed line of this repository has", absent),
-        *_names_line("Not listed:", unlisted),
-    ]
+    ending = _names_line("No other indexed line of this repository has", absent)
+    ending += _names_line("Not listed:", unlisted)
+    if has_stopped:
+        ending.append(_STOPPED)
     regions = sorted(listing.regions, key=attrgetter("path", "start_line"))
     text = "".join(f"{line}\n" for line in (_HEADING, *listing.lines, *ending))
     return Outside(text + render_regions(regions), regions)

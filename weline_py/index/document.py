@@ -9,6 +9,7 @@ import xxhash
 
 from weline_py.index.chunks import chunk_file
 from weline_py.index.compression import compress, decompress
+from weline_py.index.packed_references import PackedReferences
 from weline_py.languages import all_languages, is_code
 from weline_py.syntax.model import Import, Outline, Symbol, from_rows
 from weline_py.words.terms import terms_of, words_of
@@ -82,13 +83,15 @@ def _trigram_text(path: str, data: bytes, outline: Outline) -> str:
 def _pack(outline: Outline) -> bytes:
     symbols = tuple(map(tuple, outline.symbols))
     imports = tuple(map(tuple, outline.imports))
-    return compress(marshal.dumps((outline.language, outline.namespace, symbols, outline.references, imports)))
+    references = (len(outline.references), marshal.dumps(tuple(outline.references)))
+    return compress(marshal.dumps((outline.language, outline.namespace, symbols, references, imports)))
 
 
 def unpack_outline(blob: bytes) -> Outline:
     """A bundle unpacks dozens, so no row passes through Python code."""
     language, namespace, symbols, references, imports = marshal.loads(decompress(blob))
-    return Outline(language, namespace, from_rows(Symbol, symbols), references, from_rows(Import, imports))
+    packed = PackedReferences(*references)
+    return Outline(language, namespace, from_rows(Symbol, symbols), packed, from_rows(Import, imports))
 
 
 def rows_in(outline: Outline) -> int:

@@ -1,6 +1,6 @@
 """What the syntax layer says about a file. Bytes count from 0, end excluded; lines from 1, inclusive, as in git."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Literal, NamedTuple, TypeVar
@@ -81,7 +81,7 @@ class Outline:
     language: str
     namespace: str = ""  # The package or namespace that the file declares, dotted: "App.Models".
     symbols: tuple[Symbol, ...] = ()
-    references: tuple[Reference, ...] = ()
+    references: Collection[Reference] = ()
     imports: tuple[Import, ...] = ()
 
 

@@ -66,7 +66,9 @@ def ask_git(workspace: Workspace, comparison: Comparison) -> GitReport:
     if comparison.head != WORK_TREE:
         listing = git(root, "diff-tree", "-r", *_RAW, base, comparison.head, "--")
         return GitReport(comparison, list(_parsed(listing, "")))
-    listing = git(root, "diff-index", *_RAW, base, "--", settings=_without_filters(root))
+    # The index walks the work tree at the same time, and git's threads would only take its core.
+    settings = [*_without_filters(root), ("core.preloadIndex", "false")]
+    listing = git(root, "diff-index", *_RAW, base, "--", settings=settings)
     on_disk = list(_parsed(listing, ON_DISK))
     return GitReport(comparison, on_disk, list(_submodules_with_changes(workspace)))
 
