@@ -136,3 +136,9 @@ def test_a_history_with_nothing_to_follow_does_not_cost_the_diff(shop, project):
     text = project.get_bundle(changes="HEAD", search=["never there"], history=True).text
     assert "cart_total digest=" in text
     assert '"never there": no match' in text
+
+
+def test_a_call_on_the_line_of_its_import_is_listed(shop, project):
+    line = "from cart import cart_total; cart_total([], {})"
+    shop.write({"cart.py": CART}).commit({"run.py": f"{line}\n"}).write({"cart.py": CHANGED})
+    assert f"  run.py:1: {line}\n" in outside(project)

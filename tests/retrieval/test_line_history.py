@@ -299,7 +299,7 @@ def test_what_is_gone_gives_the_commit_that_removed_it(shop, project, asked):
     text = history(project, **asked)
     assert subjects(text) == ["Drop cents"]
     assert "> Nobody pays them.\n" in text
-    assert "-def to_cents(amount):\n" in text
+    assert "-    return floor(amount)\n" in text
 
 
 def test_what_went_with_its_file_gives_that_commit(shop, project):
@@ -370,3 +370,38 @@ def test_a_search_for_a_removal_says_when_it_was_cut_short(shop, project, monkey
 def test_a_sentence_that_looks_like_a_trailer_is_kept(shop, project):
     shop.commit({"prices.py": prices("ceil(amount)")}, "Round up\n\nFixed-by: dropping the cache")
     assert "> Fixed-by: dropping the cache\n" in history(project)
+
+
+def test_a_rename_to_a_longer_name_is_a_removal(shop, project):
+    shop.commit({"prices.py": prices().replace("to_cents", "_to_cents")}, "Make it private")
+    assert subjects(history(project)) == ["Make it private"]
+
+
+def test_a_removal_is_found_among_many_callers_and_shown_from_its_definition(shop, project):
+    callers = [f"a{number}.py" for number in range(25)]
+    before = "".join(f"constant_{number} = 1\n" for number in range(30))
+    shop.commit(dict.fromkeys(callers, "old_fn()\n") | {"z.py": f"{before}def old_fn():\n    pass\n"})
+    shop.commit(dict.fromkeys([*callers, "z.py"], "x = 1\n"), "Drop")
+    text = history(project, symbols=["old_fn"])
+    assert subjects(text) == ["Drop"]
+    assert "[30 earlier - lines]\n-def old_fn():\n" in text
+
+
+def test_a_file_outside_the_sparse_checkout_was_not_removed(shop, project):
+    shop.commit({"lib/c.py": "def old_fn():\n    pass\n", "app/a.py": "x = 1\n"}).git("sparse-checkout", "set", "app")
+    with pytest.raises(WelineError, match="No commit that removed"):
+        history(project, symbols=["old_fn"])
+
+
+def test_a_name_with_a_sign_of_patterns_is_searched_as_it_is(shop, project):
+    shop.commit({"cart.rb": "def empty?\n  true\nend\n"}).commit({"cart.rb": "\n"}, "Drop")
+    assert subjects(history(project, symbols=["empty?"])) == ["Drop"]
+
+
+def test_a_search_for_a_removal_says_when_objects_are_missing(shop, project):
+    blob = shop.git("rev-parse", "HEAD~2:prices.py").strip()
+    file = shop.root / ".git" / "objects" / blob[:2] / blob[2:]
+    file.chmod(0o600)
+    file.unlink()
+    with pytest.raises(WelineError, match="is unknown: this clone lacks older objects"):
+        history(project, symbols=["nil"])

@@ -124,7 +124,11 @@ class OtherLines:
         lines: dict[int, OtherLine] = {}
         for offset in offsets:
             number = source.line_of(offset)
-            if number in lines or any(number in shown for shown in self._shown.get(path, ())):
+            if any(number in shown for shown in self._shown.get(path, ())):
+                continue
+            if number in lines:
+                # As in `from cart import total; total()`.
+                lines[number] = lines[number]._replace(imports_it=False)
                 continue
             imports_it = any(item.start_line <= number <= item.end_line for item in imports)
             lines[number] = OtherLine(source, number, offset, declared.get(offset), imports_it)

@@ -18,6 +18,7 @@ LEAST_BYTES = 1000
 _MOST_BYTES = 10_000
 _ENDING_BYTES = 480
 _MOST_NAMES = 24
+_LONG_NAME = 60
 _MOST_MISFITS = 2  # After so many names without room, the rest are not searched for.
 _LINES_PER_NAME = 10
 _LONGEST_FUNCTION = 40
@@ -126,7 +127,7 @@ def _name_line(matches: NameMatches, *, has_function: bool, repeated: int) -> st
             note += " and others"
         notes.append(note)
     if matches.is_too_common:
-        notes.append("too common to list in full")
+        notes.append("not listed in full")
     return f"`{one_line(matches.name)}`: {'; '.join(notes)}".rstrip()
 
 
@@ -141,7 +142,7 @@ def _listed_line(line: OtherLine) -> str:
 
 def _names_line(start: str, names: list[str]) -> list[str]:
     """With as many of the names as half of the ending has room for."""
-    spelled = [f"`{one_line(name)}`" for name in names]
+    spelled = [f"`{one_line(name)}`" for name in sorted(names, key=lambda name: len(name) > _LONG_NAME)]
     for most in range(len(spelled), 0, -1):
         line = f"{start} {listed(spelled, most)}."
         if size_of(line) < _ENDING_BYTES // 2:

@@ -1,6 +1,7 @@
 """The commits that changed a file, and its versions. Only git's plumbing is used, which no setting changes."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ _BLOBS_PER_CALL = 16
 _COMMITS_PER_SEARCH = 200
 _MOST_SEARCHED_COMMITS = 5000
 _RENAME_LIMIT = 1000
+_PATTERN_SIGN = re.compile(r"[.\[\\()*+?{|^$]")  # Of a POSIX extended expression.
 _TIME_IS_UP = "the time for history ran out"
 _MISSING = "this clone lacks older objects, as a partial clone does"
 _TOO_LARGE = "an older version is too large"
@@ -59,6 +61,7 @@ class FileLog:
         self._upcoming: list[str] = []  # The blobs of the commits that were listed last, newest first.
         self._blobs: dict[str, bytes] = {}
         self._was_stopped = False  # Whether the last command ran out of time.
+        self._has_failed = False
 
     @cached_property
     def head(self) -> str:
@@ -113,26 +116,36 @@ class FileLog:
         """The files of HEAD that hold a text of one line."""
         if not self.head:
             return []
-        options = ("-l", "-z", "-F", "-I", "--no-color", "--no-textconv", "--no-recurse-submodules")
+        options = ("-l", "-z", "-F", "--text", "--no-color", "--no-textconv", "--no-recurse-submodules")
         listing = self._git("grep", *options, "-e", text, self.head, "--", may_fail=True)
         if self._was_stopped:
             raise HistoryGapError(_TIME_IS_UP)
         return [entry.partition(":")[2] for entry in os.fsdecode(listing).split("\0")[:-1]]
 
-    def changes_of_count(self, text: str) -> Iterator[TextChange]:
-        """The commits that changed how often a text occurs in a file, newest first, and without merges."""
+    def changes_of_text(self, text: str, *, in_any_line: bool) -> Iterator[TextChange]:
+        """The commits that changed how often a text occurs in a file, newest first, and without merges.
+
+        With `in_any_line`, which is slower, also those that changed a line with it and kept the count.
+        """
         if not self.head:
             return
         commits = self._git("rev-list", "--no-merges", f"--max-count={_MOST_SEARCHED_COMMITS}", self.head, "--")
         names = commits.decode().splitlines(keepends=True)
+        wanted = f"-S{text}"
+        if in_any_line:
+            wanted = "-G" + _PATTERN_SIGN.sub(r"\\\g<0>", text)
         options = ("--stdin", "-r", "-z", "--no-abbrev", "--no-renames", "--no-textconv", "--no-ext-diff")
-        arguments = ("diff-tree", *options, "--encoding=UTF-8", HEADING_FORMAT, f"-S{text}")
+        arguments = ("diff-tree", *options, "--encoding=UTF-8", "--text", HEADING_FORMAT, wanted)
         for start in range(0, len(names), _COMMITS_PER_SEARCH):
             batch = "".join(names[start : start + _COMMITS_PER_SEARCH])
             changes = text_changes_in(self._git(*arguments, stdin=batch, may_fail=True))
             if self._was_stopped:
                 raise HistoryGapError(_TIME_IS_UP)
+            has_failed = self._has_failed
+            self._upcoming = [file.old for change in changes for file in change.files if file.old]
             yield from changes
+            if has_failed:
+                raise HistoryGapError(_MISSING)
         if len(names) == _MOST_SEARCHED_COMMITS:
             raise HistoryGapError(f"only the last {_MOST_SEARCHED_COMMITS:,} commits were searched")
         if names and self.is_shallow_end(names[-1].strip()):
@@ -218,6 +231,7 @@ class FileLog:
         self._check_time()
         done = try_git(self._root, *arguments, stdin=stdin.encode(), seconds=seconds or self._deadline - monotonic())
         self._was_stopped = done.returncode < 0
+        self._has_failed = done.returncode != 0
         if done.returncode and not may_fail:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         return done.stdout

@@ -1,4 +1,4 @@
-"""Read git's list of the files in which each commit changed how often a text occurs."""
+"""Read git's list of the files in which each commit changed a text."""
 
 import os
 from dataclasses import dataclass, field

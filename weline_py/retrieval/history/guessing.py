@@ -14,7 +14,7 @@ from weline_py.retrieval.resolved_request import ResolvedRequest
 from weline_py.workspace.file_log import FileLog, HistoryGapError
 
 _MOST_GONE = 2
-_SECONDS = 3.0
+_SECONDS = 5.0
 
 
 def guessed_history(

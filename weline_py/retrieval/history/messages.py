@@ -9,7 +9,9 @@ from weline_py.workspace.private_keys import holds_private_key
 _SUBJECT_CHARACTERS = 120
 _BODY_CHARACTERS = 900
 # They say who took part, not why.
-_TRAILER = re.compile(r"^(?:[\w-]{1,30}-by: [^<\n]*+<.*|(?:change|git-svn)-id: .*)$", re.IGNORECASE | re.MULTILINE)
+_TRAILER = re.compile(
+    r"^(?:[\w-]{1,30}-by: (?:[^@\n]*+@.*|\S++(?: \S++)?)|(?:change|git-svn)-id: .*)$", re.IGNORECASE | re.MULTILINE
+)
 
 
 def subject_line(subject: str) -> str:

@@ -75,10 +75,12 @@ def asks_for(group: Group, request: BundleRequest, *, wants_diff: bool) -> list[
 
 def _diff_and_rest(group: Group, member: MemberRepository, request: BundleRequest) -> list[Ask]:
     asks = []
-    if diff := _request_for(group, member, replace(request, read=(), symbols=(), search=())):
+    asks_for_more = bool(request.read or request.asks_for_occurrences)
+    for_the_diff = replace(request, read=(), symbols=(), search=(), history=request.history and not asks_for_more)
+    if diff := _request_for(group, member, for_the_diff):
         asks.append(Ask(member, diff, is_diff=True))
     rest = _request_for(group, member, replace(request, changes="", task="", hints=(), paths=()))
-    if rest and (request.read or request.asks_for_occurrences):
+    if rest and asks_for_more:
         asks.append(Ask(member, rest))
     return asks
 
