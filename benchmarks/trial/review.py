@@ -16,7 +16,7 @@ from benchmarks.client import git
 from benchmarks.sets import Corpus, borrow_objects, check_out
 from benchmarks.trial.prepare import shell_means, weline_means, write_command
 
-QUESTIONS = Path(__file__).parents[1] / "data" / "review-questions.jsonl"
+QUESTIONS = Path(__file__).parents[1] / "data" / "review-questions" / "kept-out-1.jsonl"
 _BRIEF = """\
 You are a coding agent. Below are separate questions from programmers. Each has its own checkout. Answer them one after
 the other, as well as you would for a real user, and change nothing. Tests and builds cannot be run here. Nobody will
