@@ -142,3 +142,11 @@ def test_a_call_on_the_line_of_its_import_is_listed(shop, project):
     line = "from cart import cart_total; cart_total([], {})"
     shop.write({"cart.py": CART}).commit({"run.py": f"{line}\n"}).write({"cart.py": CHANGED})
     assert f"  run.py:1: {line}\n" in outside(project)
+
+
+def test_a_wide_diff_has_only_its_hints_searched_and_says_so(shop, project):
+    shop.write({f"new{n}.py": "x = 1\n" for n in range(16)})
+    text = outside(project, hints=["coupon"])
+    assert "docs/settings.md:4" in text
+    assert "pay.py" not in text
+    assert "only `hints` are searched for" in text

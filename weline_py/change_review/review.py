@@ -45,6 +45,9 @@ _LONGEST_FUNCTIONS = (_Lengths(400, 400), _Lengths(400, 25), _Lengths(100, 25), 
 _TEST_SHARE = 10
 _OUTSIDE_SHARE = 10  # Longer functions must leave this share of the budget.
 _MOST_BLOCK_BYTES = 12_000
+# A wider diff has more names than one answer can list, and the search would make its review slow.
+_MOST_SEARCHED_FILES = 16
+_ONLY_HINTS = "\nIn a diff of so many files, only `hints` are searched for outside it.\n"
 
 # Given the changed lines of each file on the disk, it says which tests to run.
 TestAdviser = Callable[[Mapping[str, Sequence[tuple[int, int]]]], TestAdvice]
@@ -125,9 +128,13 @@ class Reviewer:
         is_latest = head in (WORK_TREE, STAGED) or head == self._index.workspace.head()
         if not is_latest or any(section.version for section in sections):
             return review
-        names = changed_names(self._index, sections, self._request.hints)
+        is_wide = len(sections) > _MOST_SEARCHED_FILES
+        names = changed_names(self._index, [] if is_wide else sections, self._request.hints)
         others = OtherLines(self._index, self._sources, parts)
-        return replace(review, outside=outside_the_diff(names, others, room))
+        notice = _ONLY_HINTS if is_wide else ""
+        with self._index.database.reading():
+            outside = outside_the_diff(names, others, room - size_of(notice))
+        return replace(review, outside=replace(outside, text=outside.text + notice))
 
     def _confined(self, whole: ChangeSet) -> ChangeSet:
         """To `paths`, `kinds` and `module`. A deleted file is in no index, so it is matched by its name."""

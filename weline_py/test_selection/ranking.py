@@ -25,7 +25,8 @@ class RankedTests:
 def rank_tests(suite: Suite, graph: Graph, changed: dict[str, Lines]) -> RankedTests:
     changed_tests = [path for path in changed if suite.holds_tests(path)]
     code = {path: lines for path, lines in changed.items() if path not in changed_tests}
-    reach = find_reach(suite, code)
+    with suite.index.database.reading():
+        reach = find_reach(suite, code)
 
     signals = [(test, _of_calls(weights)) for test, weights in reach.tests.items()]
     signals += by_name(suite, reach.code | dict.fromkeys(code, 1.0))
