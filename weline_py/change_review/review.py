@@ -180,11 +180,18 @@ class Reviewer:
         # By the budget alone, since each page must cut the diff in the same way.
         most_bytes = min(BYTES_PER_TOKEN * self._request.token_budget // 2, _MOST_BLOCK_BYTES)
         parts: list[DiffPart] = []
+        size = 0
         for section in sections:
+            # The first page only names the files past its end, so they need not be cut.
+            if size > self._request.budget_bytes and not self._request.cursor:
+                parts.append(DiffPart(section, 0, Block("")))
+                continue
             path = section.file.path
             longest_function = longest.in_tests if is_test(path) else longest.in_code
             blocks = section.blocks(longest_function, most_bytes) + self._conflict_blocks(path)
-            parts += [DiffPart(section, number, block) for number, block in enumerate(blocks)]
+            own = [DiffPart(section, number, block) for number, block in enumerate(blocks)]
+            size += size_of_parts(own)
+            parts += own
         return parts
 
     def _read_conflict_blocks(self, path: str) -> list[Block]:
