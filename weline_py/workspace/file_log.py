@@ -60,8 +60,12 @@ class FileLog:
         self._commits: dict[tuple[str, str], FileCommit] = {}
         self._upcoming: list[str] = []  # The blobs of the commits that were listed last, newest first.
         self._blobs: dict[str, bytes] = {}
-        self._was_stopped = False  # Whether the last command ran out of time.
-        self._has_failed = False
+        self._status = 0  # The last command's exit status.
+
+    @property
+    def _was_stopped(self) -> bool:
+        """Whether the last command ran out of time."""
+        return self._status < 0
 
     @cached_property
     def head(self) -> str:
@@ -141,7 +145,7 @@ class FileLog:
             changes = text_changes_in(self._git(*arguments, stdin=batch, may_fail=True))
             if self._was_stopped:
                 raise HistoryGapError(_TIME_IS_UP)
-            has_failed = self._has_failed
+            has_failed = self._status != 0
             self._upcoming = [file.old for change in changes for file in change.files if file.old]
             yield from changes
             if has_failed:
@@ -230,8 +234,7 @@ class FileLog:
     def _git(self, *arguments: str, stdin: str = "", may_fail: bool = False, seconds: float | None = None) -> bytes:
         self._check_time()
         done = try_git(self._root, *arguments, stdin=stdin.encode(), seconds=seconds or self._deadline - monotonic())
-        self._was_stopped = done.returncode < 0
-        self._has_failed = done.returncode != 0
+        self._status = done.returncode
         if done.returncode and not may_fail:
             raise HistoryGapError(_TIME_IS_UP if self._was_stopped else _MISSING)
         return done.stdout

@@ -28,8 +28,13 @@ def guessed_history(
         removals, remarks = _find_removals(index, resolved.request)
     room -= size_of(ENDING)
     share = room // (len(removals) + bool(likely) or 1)
-    shown = [history for history in removals if size_of(history_text(history, share)) <= share]
-    text = "".join(history_text(history, share) for history in shown)
+    shown = []
+    text = ""
+    for history in removals:
+        part = history_text(history, share)
+        if size_of(part) <= share:
+            shown.append(history)
+            text += part
     ranked = history_section(index, resolved.sources, likely, room - size_of(text))
     text += ranked.text
     if any(history.commits for history in shown) and not text.endswith(ENDING):

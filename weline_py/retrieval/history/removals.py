@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -47,13 +48,14 @@ class RemovalSearch:
 
     def find(self) -> LineHistory | None:
         """Raises `HistoryGapError` if the search cannot be finished."""
-        holders = self._holders_in_head()
-        for path, committed in holders.items():
+        is_in_head = False
+        for path, committed in self._holders_in_head():
+            is_in_head = True
             on_disk = self._on_disk(path)
             if on_disk is not None and not self._has(path, on_disk):
                 change = self._with_diff(CommitChange("", note=_REMOVED), path, committed, on_disk)
                 return LineHistory(self._target(path), uncommitted=change)
-        if holders:
+        if is_in_head:
             return None  # It is still there, in a file that is not indexed.
         for commit in self._log.changes_of_text(self._gone.text, in_any_line=self._gone.symbol is not None):
             if history := self._removal_by(commit):
@@ -68,15 +70,13 @@ class RemovalSearch:
             return None
         return b""
 
-    def _holders_in_head(self) -> dict[str, bytes]:
-        holders = {}
+    def _holders_in_head(self) -> Iterator[tuple[str, bytes]]:
         paths = filter(self._index.policy.may_show, self._log.paths_with(self._gone.text))
         for path in sorted(paths, key=_code_first):
             version = self._log.committed(path)
             data = self._content(path, version.blob if version else None)
             if self._has(path, data):
-                holders[path] = data
-        return holders
+                yield path, data
 
     def _removal_by(self, commit: TextChange) -> LineHistory | None:
         may_show = self._index.policy.may_show
