@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
+_flags: ContextVar[tuple[threading.Event, ...]] = ContextVar("cancel", default=())
 
 
 class Cancelled(BaseException):
@@ -14,15 +14,16 @@ class Cancelled(BaseException):
 
 @contextmanager
 def cancellable(cancel: threading.Event) -> Iterator[None]:
-    token = _cancel.set(cancel)
+    """Inside another such block, either flag stops the work."""
+    token = _flags.set((*_flags.get(), cancel))
     try:
         yield
     finally:
-        _cancel.reset(token)
+        _flags.reset(token)
 
 
 def stop_if_cancelled() -> None:
     """Call it between two files or two stages, where no cache is half filled."""
-    cancel = _cancel.get()
-    if cancel and cancel.is_set():
-        raise Cancelled
+    for cancel in _flags.get():
+        if cancel.is_set():
+            raise Cancelled

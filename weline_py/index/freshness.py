@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from weline_py.config import IndexSettings
 from weline_py.index.catalog import Catalog
 from weline_py.index.extraction import Job
+from weline_py.index.stamp_checker import StampChecker, Suspects
 from weline_py.platforms import current
 from weline_py.spelling import Speller
 from weline_py.workspace import Workspace
@@ -14,9 +15,8 @@ from weline_py.workspace.exclusions import SECRET, excluded_by_path
 from weline_py.workspace.globs import Globs
 from weline_py.workspace.listing import Listing
 from weline_py.workspace.policy import PathPolicy
-from weline_py.workspace.stamps import stamp_of, stamps_of
+from weline_py.workspace.stamps import UNSETTLED, maybe_changed, stamp_of
 
-_BATCH_FILES = 256
 _HIDDEN = "hidden by a host's rules"
 _OWN_DATA = "Weline's own data"
 
@@ -31,8 +31,9 @@ class Changes:
 class _Expected:
     """What a scan finds when nothing has changed."""
 
-    batches: list[tuple[list[str], list[int]]]  # Paths, and their stamps.
-    unknown: list[str]  # Wanted, and not in the catalog.
+    paths: list[str]
+    stamps: list[int]
+    unknown: list[str]  # Wanted, and either not in the catalog or without a settled stamp.
     unwanted: list[str]
 
 
@@ -42,6 +43,7 @@ class Scanner:
         self._catalog = catalog
         self._policy = policy
         self._prefix = os.path.join(workspace.root, "")
+        self._checker = StampChecker(self._prefix)
         self._excluded_by_user = Globs(settings.excluded_paths)
         self._rules_version = -1
         self._reasons: dict[str, str | None] = {}
@@ -49,7 +51,7 @@ class Scanner:
         self.hidden: list[str] = []  # Listed files that a host's rules hide. Their names are never shown.
         self._listed: list[str] = []
         self._allowed: list[str] = []
-        self._expected = _Expected([], [], [])
+        self._expected = _Expected([], [], [], [])
         self._expected_of: object = None
 
     @property
@@ -68,14 +70,36 @@ class Scanner:
         """As of the last scan. None if it is not known."""
         return self._listing.untracked()
 
-    def scan(self) -> Changes:
+    def scan(self, suspects: list[str] | None = None) -> Changes:
+        """`suspects` is the result of `start_scan`. It saves comparing the stamps again."""
         expected = self._expect()
-        suspects = list(expected.unknown)
-        for paths, stamps in expected.batches:
-            suspects += self._suspects_among(paths, stamps)
-        changes = self.compare(suspects)
-        changes.removed += expected.unwanted
-        return changes
+        if suspects is None:
+            suspects = maybe_changed(self._prefix, expected.paths, expected.stamps)
+        else:
+            # Some are folders, and a rule that hides a file may have come since.
+            suspects = list(filter(set(suspects).__contains__, expected.paths))
+        return self._changes(expected, suspects)
+
+    def start_scan(self) -> tuple[Changes, Suspects] | None:
+        """The changes that are known without comparing every stamp, while another process does that.
+
+        None if there is no such process.
+        """
+        if not self._checker.prepare(len(self._catalog.records)):
+            return None
+        if self._may_leave_folders():
+            expected = self._expect(checks_folders=False)
+            folders = self._listing.folder_stamps()
+        else:
+            expected = self._expect()
+            folders = {}
+        suspects = self._checker.start([*folders, *expected.paths], [*folders.values(), *expected.stamps])
+        if suspects is None:
+            return None
+        return self._changes(expected, []), suspects
+
+    def close(self) -> None:
+        self._checker.stop()
 
     def compare(self, paths: Iterable[str]) -> Changes:
         changes = Changes()
@@ -118,15 +142,15 @@ class Scanner:
     def is_hidden(self, path: str) -> bool:
         return self._policy.host_rules.hidden_by(path) is not None
 
-    def _suspects_among(self, paths: list[str], stamps: list[int]) -> list[str]:
-        try:
-            # This loop over every file is a large part of a warm call, so it stays in C.
-            found = stamps_of(map(current.lstat, map(self._prefix.__add__, paths)))
-        except OSError:
-            return paths
-        if found == stamps:
-            return []
-        return [path for path, stamp, now in zip(paths, stamps, found, strict=True) if stamp != now]
+    def _may_leave_folders(self) -> bool:
+        """An edit changes the stamps of its folders, which the other process would take for news."""
+        self._catalog.sync()
+        return self._catalog.version == self._expected_of and UNSETTLED not in self._listing.folder_stamps().values()
+
+    def _changes(self, expected: _Expected, suspects: list[str]) -> Changes:
+        changes = self.compare(expected.unknown + suspects)
+        changes.removed += expected.unwanted
+        return changes
 
     def _judge(self, listed: list[str]) -> None:
         version = self._policy.host_rules.version
@@ -139,25 +163,37 @@ class Scanner:
         self._rules_version = version
         self._expected_of = None
 
-    def _expect(self) -> _Expected:
+    def _expect(self, *, checks_folders: bool = True) -> _Expected:
         catalog = self._catalog
         self._policy.refresh()
-        listed = self._listing.paths()
+        listed = self._listing.paths(checks_folders=checks_folders)
         catalog.sync()
         self._policy.host_rules.look_above([*self._listing.rule_folders(), *catalog.pins])
         if listed is not self._listed or self._policy.host_rules.version != self._rules_version:
             self._judge(listed)
         if catalog.version != self._expected_of:
-            records = catalog.records
-            spell = Speller(self._prefix).spell
-            pinned = (path for path in catalog.pins if self._reasons.get(path, "not listed") and spell(path) == path)
-            wanted = self._allowed + list(filter(self._policy.may_show, pinned))
-            stored = list(filter(records.__contains__, wanted))
-            batches = (stored[start : start + _BATCH_FILES] for start in range(0, len(stored), _BATCH_FILES))
-            self._expected = _Expected(
-                [(paths, [records[path].stamp for path in paths]) for paths in batches],
-                [path for path in wanted if path not in records] if len(stored) < len(wanted) else [],
-                list(records.keys() - stored) if len(stored) < len(records) else [],
-            )
+            self._expected = self._expect_from_catalog()
             self._expected_of = catalog.version
         return self._expected
+
+    def _expect_from_catalog(self) -> _Expected:
+        records = self._catalog.records
+        spell = Speller(self._prefix).spell
+        unlisted = (path for path in self._catalog.pins if self._reasons.get(path, "not listed"))
+        pinned = (path for path in unlisted if spell(path) == path)
+        wanted = self._allowed + list(filter(self._policy.may_show, pinned))
+        paths = []
+        stamps = []
+        unknown = []
+        for path in wanted:
+            record = records.get(path)
+            if record is None or record.stamp == UNSETTLED:
+                unknown.append(path)
+            else:
+                paths.append(path)
+                stamps.append(record.stamp)
+        stored_count = len(paths) + sum(path in records for path in unknown)
+        unwanted = []
+        if stored_count < len(records):
+            unwanted = list(records.keys() - wanted)
+        return _Expected(paths, stamps, unknown, unwanted)

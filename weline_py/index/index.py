@@ -6,6 +6,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache, cached
 
@@ -20,8 +22,8 @@ from weline_py.index.feedback import Feedback
 from weline_py.index.freshness import Scanner
 from weline_py.index.history import History
 from weline_py.index.search import rows_with, trigrams_of
+from weline_py.index.stamp_checker import Suspects
 from weline_py.index.updater import ChooseFirst, Progress, Updater
-from weline_py.index.vocabulary import Vocabulary
 from weline_py.languages import configure_extensions
 from weline_py.languages.names import Spelling, closest, handles, matching_symbols, symbol_uid
 from weline_py.syntax.model import Definition, Outline, ReferenceKind
@@ -29,6 +31,9 @@ from weline_py.words.terms import whole_terms
 from weline_py.workspace import Workspace
 from weline_py.workspace.differences import remember_old_version
 from weline_py.workspace.policy import PathPolicy
+
+if TYPE_CHECKING:
+    from weline_py.index.vocabulary import Vocabulary
 
 _CACHED_ROWS = 150_000  # Of outlines.
 _INNER_WORDS = re.compile(r"[^\w\x80-\U0010ffff].*[^\w\x80-\U0010ffff]", re.DOTALL)
@@ -77,10 +82,15 @@ class Index:
         self._updater = Updater(
             str(workspace.root), max_bytes, self.database, self.catalog, self._scanner, self._keep_old_versions
         )
-        self.vocabulary = Vocabulary(self.database, self.catalog)
         self.feedback = Feedback(self.database)
         self.history = History(workspace, self.database, settings.index.history_commits)
         self._stored_outline = cached(LRUCache(_CACHED_ROWS, rows_in), lock=threading.Lock())(self._load_outline)
+
+    @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        from weline_py.index.vocabulary import Vocabulary  # Only ranking needs it, and numpy.
+
+        return Vocabulary(self.database, self.catalog)
 
     @property
     def revision(self) -> int:
@@ -88,11 +98,20 @@ class Index:
         return (max(self.database.generation - 1, 0) << 32) + max(self.catalog.revision, 0)
 
     def refresh(
-        self, seconds: float | None = None, progress: Progress | None = None, choose_first: ChooseFirst | None = None
+        self,
+        seconds: float | None = None,
+        progress: Progress | None = None,
+        choose_first: ChooseFirst | None = None,
+        *,
+        suspects: list[str] | None = None,
     ) -> IndexStatus:
         """See every change in the work tree. After `seconds`, a long build goes on in the background."""
-        pending = self._updater.update(seconds, progress, choose_first)
+        pending = self._updater.update(seconds, progress, choose_first, suspects)
         return IndexStatus(len(self.catalog.indexed), pending, self.revision)
+
+    def start_refresh(self) -> Suspects | None:
+        """For `early_start`. Unless the result is an empty list, `refresh` must follow, and may be given it."""
+        return self._updater.start_update()
 
     def refresh_paths(self, paths: Iterable[str]) -> None:
         """See changes to these files alone, without listing the work tree."""
@@ -122,6 +141,7 @@ class Index:
     def close(self) -> None:
         self.history.closing.set()
         self._updater.stop()
+        self._scanner.close()
         self.database.close()
 
     def summary(self) -> IndexSummary:

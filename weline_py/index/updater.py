@@ -12,6 +12,7 @@ from weline_py.index.catalog import Catalog
 from weline_py.index.database import Database
 from weline_py.index.extraction import Extracted, extract_all
 from weline_py.index.freshness import Changes, Scanner
+from weline_py.index.stamp_checker import Suspects
 from weline_py.index.writing import store
 from weline_py.storage import exclusive
 from weline_py.workspace.stamps import UNSETTLED
@@ -50,7 +51,13 @@ class Updater:
         self._queue = BuildQueue()
         self._closing = threading.Event()
 
-    def update(self, seconds: float | None, progress: Progress | None, choose_first: ChooseFirst | None = None) -> int:
+    def update(
+        self,
+        seconds: float | None,
+        progress: Progress | None,
+        choose_first: ChooseFirst | None = None,
+        suspects: list[str] | None = None,
+    ) -> int:
         """Wait at most `seconds` for a long build. Returns the number of files that are still to do.
 
         In a very long one, wait only for the files that `choose_first` picks from those that were never indexed.
@@ -60,15 +67,14 @@ class Updater:
         while True:
             with self._database.lock:
                 self._database.follow_replacement()
-                changes = self._scanner.scan()
-                if len(changes.jobs) + len(changes.removed) <= _FEW_FILES:
-                    self._before_update([job.path for job in changes.jobs])
-                    self._apply(changes)
+                changes = self._scanner.scan(suspects)
+                suspects = None
+                if self._apply_if_few(changes):
                     return 0
                 self._remove_at_once(changes.removed)
                 since = self._catalog.revision
                 # A build that began before this call may have missed a later change.
-                joined = self._build is not None and not self._build.done()
+                joined = self._is_building()
                 if self._build is None or not joined:
                     self._build = in_background(self._build_all)
                 build = self._build
@@ -81,6 +87,20 @@ class Updater:
                 self._answered_early = build
             if pending or not joined:
                 return pending
+
+    def start_update(self) -> Suspects | None:
+        """Leave the stamps to another process, and store all other changes. None when `update` must do it all."""
+        with self._database.lock:
+            if self._is_building():
+                return None
+            self._database.follow_replacement()
+            started = self._scanner.start_scan()
+            if started is None:
+                return None
+            changes, suspects = started
+            if not self._apply_if_few(changes):
+                return None
+            return suspects
 
     def update_paths(self, paths: Iterable[str]) -> None:
         with self._database.lock:
@@ -103,6 +123,16 @@ class Updater:
         self._closing.set()
         if self._build:
             wait([self._build], timeout=1)
+
+    def _is_building(self) -> bool:
+        return self._build is not None and not self._build.done()
+
+    def _apply_if_few(self, changes: Changes) -> bool:
+        if len(changes.jobs) + len(changes.removed) > _FEW_FILES:
+            return False
+        self._before_update([job.path for job in changes.jobs])
+        self._apply(changes)
+        return True
 
     def _apply(self, changes: Changes) -> None:
         results = extract_all(self._root, changes.jobs, self._max_bytes, keeps_outlines=True)

@@ -1,19 +1,15 @@
-"""Extract many files in child processes. Each exits when its pipe closes, so none outlives its parent."""
+"""Extract many files in child processes."""
 
 import gc
 import os
-import pickle
-import signal
-import subprocess
-import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext, suppress
-from pathlib import Path
+from contextlib import nullcontext
 from queue import SimpleQueue
 
+from weline_py.index.child_process import PROCESS_FAILURES, ChildProcess, serve
 from weline_py.index.extraction import Extracted, Job, extract_all
 from weline_py.languages import configure_extensions, configured_extensions, is_code, language_of
 
@@ -24,22 +20,19 @@ _LARGE_TEXT_BYTES = 1 << 20
 # A worker also keeps each grammar that it has used. A new one starts after this much text.
 _BYTES_PER_PROCESS = 24 << 20
 _MOST_BYTES_AHEAD = 4 << 20  # Of the files whose results have not been taken yet.
-_PROCESS_FAILURES = (EOFError, OSError, pickle.UnpicklingError)
-# -P keeps the working directory, which may be a stranger's repository, off the import path.
-_COMMAND = [sys.executable, "-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as w; w.serve()"]
 
 
 class _Worker:
     def __init__(self, root: str, max_bytes: int) -> None:
         self._root = root
         self._max_bytes = max_bytes
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: ChildProcess | None = None
         self._bytes_done = 0
 
     def extract(self, jobs: Sequence[Job]) -> list[Extracted]:
         try:
             results = self._ask(jobs)
-        except _PROCESS_FAILURES:
+        except PROCESS_FAILURES:
             self.stop()
             return self._extract_after_crash(jobs)
         parsed = [job for job, result in zip(jobs, results, strict=True) if result.document]
@@ -54,7 +47,7 @@ class _Worker:
         for job in jobs:
             try:
                 results += self._ask([job])
-            except _PROCESS_FAILURES:
+            except PROCESS_FAILURES:
                 self.stop()
                 results += extract_all(self._root, [job._replace(parse=False)], self._max_bytes)
         self.stop()
@@ -62,18 +55,14 @@ class _Worker:
 
     def _ask(self, jobs: Sequence[Job]) -> list[Extracted]:
         if self._process is None:
-            package_parent = str(Path(__file__).parents[2])
-            self._process = subprocess.Popen([*_COMMAND, package_parent], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self._process.stdin and self._process.stdout
-        pickle.dump((self._root, jobs, self._max_bytes, configured_extensions()), self._process.stdin)
-        self._process.stdin.flush()
-        results: list[Extracted] = pickle.load(self._process.stdout)
+            self._process = ChildProcess(__name__)
+        self._process.send(self._root, jobs, self._max_bytes, configured_extensions())
+        results: list[Extracted] = self._process.receive()
         return results
 
     def stop(self) -> None:
         if self._process is not None:
-            with suppress(OSError), self._process:
-                self._process.kill()
+            self._process.stop()
             self._process = None
             self._bytes_done = 0
 
@@ -118,15 +107,11 @@ def extract_in_parallel(root: str, batches: Iterable[Sequence[Job]], max_bytes: 
             worker.stop()
 
 
-def serve() -> None:
-    # Ctrl-C reaches the whole process group; dying of it would look like a grammar's crash.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _extract(root: str, jobs: Sequence[Job], max_bytes: int, extensions: Mapping[str, str]) -> list[Extracted]:
+    configure_extensions(extensions)
+    return extract_all(root, jobs, max_bytes)
+
+
+def main() -> None:
     gc.set_threshold(50_000, 10, 10)
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            root, jobs, max_bytes, extensions = pickle.load(sys.stdin.buffer)
-            configure_extensions(extensions)
-            results = extract_all(root, jobs, max_bytes)
-            pickle.dump(results, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-    os._exit(0)
+    serve(_extract)

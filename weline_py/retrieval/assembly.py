@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.graph import Graph
 from weline_py.index import Index, IndexStatus
+from weline_py.index.early_start import Refresh, answer_while_checking
 from weline_py.index.updater import Progress
 from weline_py.retrieval.bundle import Bundle, FilledPage
 from weline_py.retrieval.conflict_notice import conflict_notice
@@ -59,9 +60,23 @@ class Retriever:
         progress: Progress | None = None,
         warnings: Sequence[str] = (),
     ) -> Bundle:
-        """The stages: resolve the paths, find what is named, fill a page with it and the best ranked, add history."""
         _require_fitting_flags(request)
-        resolved = resolve_request(self._index, request, wait_seconds, progress)
+
+        def answer(refresh: Refresh) -> Bundle:
+            resolved = resolve_request(self._index, refresh, request, wait_seconds, progress)
+            return self._assemble(resolved, warnings)
+
+        return answer_while_checking(self._index, answer)
+
+    def await_feedback(self, query_id: str, request: BundleRequest, bundle: Bundle) -> None:
+        from weline_py.retrieval.ranking.task import Task
+
+        paths = list(dict.fromkeys(region.path for region in bundle.regions))
+        self._index.feedback.note_query(query_id, Task.parse(request.task).title, paths)
+
+    def _assemble(self, resolved: ResolvedRequest, warnings: Sequence[str]) -> Bundle:
+        """The stages: find what is named, fill a page with it and the best ranked, and add history."""
+        request = resolved.request
         bundle = self._empty_bundle(resolved, warnings)
         if request.outline:
             return self._outline(resolved, bundle)
@@ -76,12 +91,6 @@ class Retriever:
         if request.history and not resolved.is_later_page:
             return self._paged_with_guessed_history(resolved, code, bundle)
         return self._paged(resolved, code, bundle)
-
-    def await_feedback(self, query_id: str, request: BundleRequest, bundle: Bundle) -> None:
-        from weline_py.retrieval.ranking.task import Task
-
-        paths = list(dict.fromkeys(region.path for region in bundle.regions))
-        self._index.feedback.note_query(query_id, Task.parse(request.task).title, paths)
 
     def _empty_bundle(self, resolved: ResolvedRequest, warnings: Sequence[str]) -> Bundle:
         lines = [*warnings, *conflict_notice(self._index, resolved.request), *_index_warning(resolved.status)]

@@ -5,6 +5,7 @@ from functools import partial
 from time import monotonic
 
 from weline_py.index import Index, IndexStatus
+from weline_py.index.early_start import Refresh
 from weline_py.index.updater import Progress
 from weline_py.retrieval.cursor import AFTER_CODE, Cursor, split_cursor
 from weline_py.retrieval.first_files import files_matching
@@ -28,14 +29,14 @@ class ResolvedRequest:
 
 
 def resolve_request(
-    index: Index, request: BundleRequest, wait_seconds: float | None, progress: Progress | None
+    index: Index, refresh: Refresh, request: BundleRequest, wait_seconds: float | None, progress: Progress | None
 ) -> ResolvedRequest:
     position, history_from = split_cursor(request.cursor)
     request = replace(request, history_from=history_from)
     cursor = None if position in ("", AFTER_CODE) else Cursor.parse(position)
     named = sort_paths(index, request.paths)
     reading = sort_reading(index, request.read)
-    status = _freshen(index, request, named, reading, wait_seconds, progress)
+    status = _freshen(index, refresh, request, named, reading, wait_seconds, progress)
     scope = resolve_scope(index, request, named)
     resolve_reading(index, reading)
     sources = Sources(index)
@@ -51,6 +52,7 @@ def names_only_files(request: BundleRequest, named: NamedPaths) -> bool:
 
 def _freshen(
     index: Index,
+    refresh: Refresh,
     request: BundleRequest,
     named: NamedPaths,
     reading: Reading,
@@ -70,7 +72,7 @@ def _freshen(
     # Whoever asks for every occurrence, or is willing to wait, gets the whole index.
     if request.hints and not request.asks_for_occurrences and seconds is not None:
         choose_first = partial(files_matching, index, request.hints)
-    status = index.refresh(seconds, progress, choose_first)
+    status = refresh(seconds, progress, choose_first)
     if request.asks_to_rank and status.complete:
         index.history.refresh(None if seconds is None else max(0.0, started + seconds - monotonic()))
     return status

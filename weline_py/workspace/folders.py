@@ -50,6 +50,12 @@ class Folders:
             return False
         return self._is_sure
 
+    def stamps(self) -> dict[str, int]:
+        """While each folder still has its stamp, `are_unchanged` holds."""
+        if not self._is_sure:
+            return {"": UNSETTLED}
+        return {name: known.stamp for name, known in self._known.items()}
+
     def survey(self, listed: Collection[str], listed_at_ns: int) -> list[str]:
         """Learn the folders as they were when git began to list their files.
 

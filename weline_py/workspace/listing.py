@@ -64,28 +64,33 @@ class Listing:
             folders += [f"{name}/{folder}" for folder in submodule.rule_folders()]
         return folders
 
-    def paths(self) -> list[str]:
+    def folder_stamps(self) -> dict[str, int]:
+        """As of the last `paths`. The root is "", and any other folder ends in a slash."""
+        stamps = self._folders.stamps()
+        for name, submodule in self._submodules.items():
+            stamps |= {f"{name}/{folder}": stamp for folder, stamp in submodule.folder_stamps().items()}
+        return stamps
+
+    def paths(self, *, checks_folders: bool = True) -> list[str]:
         """Relative to the root, those of checked-out submodules included. Some may be gone from the disk.
 
-        While they stay the same, so does the list object.
+        While they stay the same, so does the list object. A caller who does not have the folders checked must then
+        compare `folder_stamps` with the disk.
         """
-        if not self._is_current():
+        if not self._has_same_rules() or (checks_folders and not self._folders.are_unchanged()):
             self._ask_git()
-        parts = [self._own, *(submodule._paths_if_sound() for submodule in self._submodules.values())]
+        parts = [self._own]
+        for submodule in self._submodules.values():
+            parts.append(submodule._paths_if_sound(checks_folders=checks_folders))
         if list(map(id, parts)) != list(map(id, self._parts)):
             inner = zip(self._submodules, parts[1:], strict=True)
             self._parts = parts
             self._paths = self._own + [f"{name}/{path}" for name, paths in inner for path in paths]
         return self._paths
 
-    def _is_current(self) -> bool:
+    def _has_same_rules(self) -> bool:
         rules = self._rules
-        return (
-            bool(rules)
-            and UNSETTLED not in rules.values()
-            and stamps_by_file(rules) == rules
-            and self._folders.are_unchanged()
-        )
+        return bool(rules) and UNSETTLED not in rules.values() and stamps_by_file(rules) == rules
 
     def _ask_git(self) -> None:
         self._rules = {}
@@ -143,10 +148,10 @@ class Listing:
         is_open = self._scope is None or self._scope.serves_untracked(f"{submodule}/")
         return Listing(self._root / submodule, None if is_open else HomeScope(None))
 
-    def _paths_if_sound(self) -> list[str]:
+    def _paths_if_sound(self, *, checks_folders: bool) -> list[str]:
         """A submodule that git cannot read does not keep the rest of the repository from being served."""
         try:
-            paths = self.paths()
+            paths = self.paths(checks_folders=checks_folders)
         except WelineError:
             _log.debug("The submodule %s could not be listed", self._root, exc_info=True)
             paths = _NONE
