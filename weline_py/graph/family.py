@@ -32,15 +32,23 @@ def find_family(resolver: Resolver, definitions: Sequence[Definition]) -> list[D
     members = [other for other in namesakes if kinship.is_member(other)]
     if len(members) > _MAX_NAMESAKES:
         return family
+    given = set(family)
+    others = [other for other in members if other not in given]
     for member in family:
-        if kinship.is_member(member):
-            above = filled_in(resolver, member)
-            family += [
-                other for other in members if other not in family and (other in above or kinship.binds(member, other))
-            ]
-            if resolver.linkers.of(member.path).structural:
-                family += [one for one in members if one not in family and member in filled_in(resolver, one)]
+        if not kinship.is_member(member):
+            continue
+        above = filled_in(resolver, member)
+        others = _move_to(family, others, [one for one in others if one in above or kinship.binds(member, one)])
+        if resolver.linkers.of(member.path).structural:
+            others = _move_to(family, others, [one for one in others if member in filled_in(resolver, one)])
     return family
+
+
+def _move_to(family: list[Definition], others: list[Definition], joining: list[Definition]) -> list[Definition]:
+    """Returns the others that remain."""
+    family += joining
+    joined = set(joining)
+    return [other for other in others if other not in joined]
 
 
 def find_used_as_one(resolver: Resolver, own: Collection[Definition], places: Iterable[Occurrence]) -> list[Definition]:

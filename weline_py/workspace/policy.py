@@ -152,7 +152,7 @@ class PathPolicy:
         data = searchable_bytes(path, shown_bytes(path, data))
         if len(data) > limit:
             return None
-        return without_private_keys(data.replace(b"\0", b"") if is_binary(data) else data)
+        return without_private_keys(data.translate(None, b"\0") if is_binary(data) else data)
 
     def why_not_shown(self, path: str, limit: int) -> str:
         """Of a file that `read` refuses, or that is binary."""

@@ -1,12 +1,14 @@
 """What a function's signature says of its parameters, where that tells overloads apart."""
 
 import re
+from functools import lru_cache
 
 from weline_py.syntax.model import Definition
 
 _ARROWS = re.compile(r"[-=]>|<-")
 _NO_PART_OF_TYPE = re.compile(r"@\w+(?:\([^)]*\))?|\bfinal\b|=.*|\b\w+(?:\.|::)(?=\w)|<.*>")
 _TYPE_VARIABLE = re.compile(r"(?:[A-Z]\d?|T[A-Z][a-z]\w*)\W*")
+_CACHED_SIGNATURES = 4096  # Each overload of a name is compared with every other.
 
 
 def arity(definition: Definition) -> int:
@@ -20,15 +22,20 @@ def has_modifier(definition: Definition, modifier: str) -> bool:
 
 def same_parameters(base: Definition, heir: Definition) -> bool:
     """By the spelling of their types. A type variable of the base stands for any type."""
-    ours, theirs = ([_type_of(parameter) for parameter in parameters_of(function)] for function in (base, heir))
+    ours = list(map(_type_of, parameters_of(base)))
+    theirs = list(map(_type_of, parameters_of(heir)))
     return len(ours) == len(theirs) and all(
         one == other or _TYPE_VARIABLE.fullmatch(one) for one, other in zip(ours, theirs, strict=True)
     )
 
 
-def parameters_of(definition: Definition) -> list[str]:
-    symbol = definition.symbol
-    return split_list(symbol.signature.partition(f"{symbol.name}(")[2] or symbol.signature.partition("(")[2])
+def parameters_of(definition: Definition) -> tuple[str, ...]:
+    return _parameters(definition.symbol.name, definition.symbol.signature)
+
+
+@lru_cache(maxsize=_CACHED_SIGNATURES)
+def _parameters(name: str, signature: str) -> tuple[str, ...]:
+    return tuple(split_list(signature.partition(f"{name}(")[2] or signature.partition("(")[2]))
 
 
 def split_list(written: str) -> list[str]:
@@ -46,6 +53,7 @@ def split_list(written: str) -> list[str]:
     return [parameter for parameter in parameters if parameter.strip() not in ("", "void")]
 
 
+@lru_cache(maxsize=_CACHED_SIGNATURES)
 def _type_of(parameter: str) -> str:
     """Of `name: Type`, of `Type name`, or of a type alone."""
     parameter = _NO_PART_OF_TYPE.sub(" ", parameter)
