@@ -1,41 +1,19 @@
 """The project's files as the graph reads them: outlines to look names up in, and parsed trees."""
 
-from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from weline_py.graph.readers import Readers
 from weline_py.index import Definition, Index
 from weline_py.index.document import rows_in
 from weline_py.languages.common.files import Table
 from weline_py.languages.naming import folders_above
 from weline_py.syntax.model import Outline
+from weline_py.syntax.sites.words import find_word
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
-
-# Of source text. A tree takes some twenty times as much.
-_PARSED_BYTES = 3 << 19
-
-
-class Readers:
-    """The files that were parsed last, by their content."""
-
-    def __init__(self) -> None:
-        self._recent: OrderedDict[str, tuple[bytes, Reader | None]] = OrderedDict()
-        self._size = 0
-
-    def get(self, path: str, data: bytes) -> "Reader | None":
-        from weline_py.languages.readers import open_reader
-
-        entry = self._recent.pop(path, None)
-        self._size += len(data) - (len(entry[0]) if entry else 0)
-        if entry is None or entry[0] != data:
-            entry = data, open_reader(path, data)
-        self._recent[path] = entry
-        while self._size > _PARSED_BYTES and len(self._recent) > 1:
-            self._size -= len(self._recent.popitem(last=False)[1][0])
-        return entry[1]
 
 
 class GraphFiles:
@@ -83,7 +61,17 @@ class GraphFiles:
         """`data` is the file's content, from a caller that already has it."""
         if data is not None:
             self._contents[path] = data
-        return self._readers.get(path, self.content(path))
+        return self._readers.whole(path, self.content(path))
+
+    def reader_at(self, path: str, offsets: Sequence[int], data: bytes | None = None) -> "Reader | None":
+        """Only for questions about what is at these offsets, which are in order."""
+        if data is not None:
+            self._contents[path] = data
+        return self._readers.around(path, self.content(path), offsets)
+
+    def reader_of_word(self, path: str, word: str) -> "Reader | None":
+        """Only for questions about the places of this word."""
+        return self.reader_at(path, find_word(self.content(path), word.encode()))
 
     def parent(self, definition: Definition) -> Definition | None:
         position = self.table(definition.path).holder(definition.symbol)

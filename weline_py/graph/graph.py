@@ -13,12 +13,13 @@ from weline_py.graph.collisions import find_collisions
 from weline_py.graph.computed_lookups import find_computed_ties
 from weline_py.graph.family import find_family, find_ties, find_used_as_one, rename_rules
 from weline_py.graph.fields import UNLISTED, find_assigned_field
-from weline_py.graph.files import GraphFiles, Readers
+from weline_py.graph.files import GraphFiles
 from weline_py.graph.free_names import find_free_names
 from weline_py.graph.impact import find_impact, find_subclasses
 from weline_py.graph.imports import find_importers, imports_file
 from weline_py.graph.model import Collision, Impact, Importer, Occurrence, Overrides, Uses
 from weline_py.graph.overrides import find_overrides
+from weline_py.graph.readers import Readers
 from weline_py.graph.related_members import Relatives, find_relatives
 from weline_py.graph.resolver import Resolver
 from weline_py.graph.search import Findings, Search
@@ -41,7 +42,7 @@ class Graph:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._lock = threading.RLock()
-        self._readers = Readers()
+        self._readers = Readers(index.stored_outline_for)
         self._revision = index.revision
         self._resolver = Resolver(GraphFiles(index, self._readers, {}))
         self._searches: dict[tuple[tuple[Definition, ...], bool], Findings] = {}

@@ -90,11 +90,11 @@ class Members:
     def _assigns(self, owner: Definition, name: str) -> bool:
         if owner.symbol.kind not in ("class", "trait") or owner.path not in self._files.holding(name):
             return False
-        reader = self._files.reader(owner.path)
+        reader = self._files.reader_of_word(owner.path, name)
         return reader is not None and reader.assigned(owner.symbol.name_byte, name) is not None
 
     def _entry(self, literal: Literal, name: str) -> Values:
-        reader = self._files.reader(literal.path)
+        reader = self._files.reader_at(literal.path, [literal.inline.start])
         term = reader.entry(literal.inline, name) if reader else None
         if not isinstance(term, Bound):
             return self._evaluate(literal.path, term) if term else NONE

@@ -42,10 +42,14 @@ def find_places(files: GraphFiles, path: str, data: bytes, word: str, *, parse: 
 def find_offsets(files: GraphFiles, path: str, data: bytes, word: str, *, parse: bool) -> WordOffsets:
     spelled = word.encode()
     offsets = find_word(data, spelled)
-    in_code = is_code(files.language(path))
-    reader = files.reader(path, data) if parse and in_code and 0 < len(offsets) <= _MAX_PLACES else None
-    if parse and in_code and spelled + b"$" in data and len(offsets) <= _MAX_PLACES:
-        reader = reader or files.reader(path, data)
+    if not is_code(files.language(path)):
+        return WordOffsets(offsets, len(spelled), None, Site("text"))
+    reader = None
+    may_parse = parse and len(offsets) <= _MAX_PLACES
+    if may_parse and spelled + b"$" in data:
+        reader = files.reader(path, data)
         embedded = reader.embedded_names() if reader else []
         offsets = sorted({*offsets, *(start for start, end in embedded if data[start:end] == spelled)})
-    return WordOffsets(offsets, len(spelled), reader, Site("reference" if in_code else "text"))
+    elif may_parse and offsets:
+        reader = files.reader_at(path, offsets, data)
+    return WordOffsets(offsets, len(spelled), reader, Site("reference"))

@@ -30,6 +30,7 @@ from weline_py.languages.common.values import (
 )
 from weline_py.syntax.sites import terms
 from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Opaque, Term
+from weline_py.syntax.sites.words import find_word
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
@@ -158,14 +159,15 @@ class Resolver:
     def _returns_receiver(self, callee: Value) -> bool:
         if not isinstance(callee, Literal):
             return False
-        reader = self.files.reader(callee.path)
+        reader = self.files.reader_at(callee.path, [callee.inline.start])
         return reader is not None and reader.returns_receiver(callee.inline)
 
     def _elements(self, collection: Value) -> Values:
         if isinstance(collection, Items):
             return collection.elements
         if isinstance(collection, Definition):
-            return self._from_reader(collection.path, lambda reader: reader.element(collection.symbol.name_byte))
+            offset = collection.symbol.name_byte
+            return self._from_reader(collection.path, [offset], lambda reader: reader.element(offset))
         return ANYTHING
 
     def _by_full_name(self, path: str, member: terms.Member) -> Values:
@@ -208,7 +210,7 @@ class Resolver:
     def _bound(self, path: str, offset: int) -> Values:
         if symbol := self.files.table(path).declared_at(offset):
             return frozenset({symbol})
-        reader = self.files.reader(path)
+        reader = self.files.reader_at(path, [offset])
         imported = reader.imported(offset) if reader else None
         if imported is None:
             return frozenset({Local(path, offset)})
@@ -251,25 +253,29 @@ class Resolver:
 
     def _value_of(self, entity: Value) -> Values:
         if isinstance(entity, Field):
-            offset = entity.owner.symbol.name_byte
-            return self._from_reader(entity.owner.path, lambda reader: reader.assigned(offset, entity.name))
+            return self._field_value(entity)
         if isinstance(entity, Local):
-            return self._once(entity, lambda: self._local_value(entity))
+            return self._once(entity, lambda: self._declared_value(entity.path, entity.offset))
         if isinstance(entity, Definition):
             return self._once(entity, lambda: self._symbol_value(entity))
         if isinstance(entity, Some):
             return frozenset({UNKNOWN})
         return frozenset({entity})
 
-    def _local_value(self, local: Local) -> Values:
-        return self._from_reader(local.path, lambda reader: reader.declared(local.offset))
+    def _field_value(self, field: Field) -> Values:
+        path = field.owner.path
+        places = find_word(self.files.content(path), field.name.encode())
+        return self._from_reader(path, places, lambda reader: reader.assigned(field.owner.symbol.name_byte, field.name))
+
+    def _declared_value(self, path: str, offset: int) -> Values:
+        return self._from_reader(path, [offset], lambda reader: reader.declared(offset))
 
     def _symbol_value(self, symbol: Definition) -> Values:
         if self.linkers.of(symbol.path).is_record(symbol):
             return frozenset({symbol})
         if is_type(symbol) and not self.linkers.of(symbol.path).is_alias(symbol):
             return frozenset({symbol})
-        found = self._from_reader(symbol.path, lambda reader: reader.declared(symbol.symbol.name_byte))
+        found = self._declared_value(symbol.path, symbol.symbol.name_byte)
         if symbol.symbol.kind == "function" and self._has_prototype(symbol):
             return frozenset({symbol})
         if symbol.symbol.kind == "property" and any(map(self._is_descriptor, found)):
@@ -285,30 +291,33 @@ class Resolver:
         if member.called:
             return NONE
         for field in symbols_among(self.members.of(self.linkers.of(holder.path), holder, member.name, member.called)):
-            reader = self.files.reader(field.path)
-            if field.symbol.kind != "property" or reader is None or reader.states_type(field.symbol.name_byte):
+            if field.symbol.kind != "property":
+                return NONE
+            reader = self.files.reader_at(field.path, [field.symbol.name_byte])
+            if reader is None or reader.states_type(field.symbol.name_byte):
                 return NONE
         owners = [o for o in self.hierarchy.lineage(holder) if o and o.path in self.files.holding(member.name)]
         return union(self._value_of(Field(owner, member.name)) for owner in owners if owner.symbol.kind == "class")
 
     def _result(self, callee: Value) -> Values:
         if isinstance(callee, Literal):
-            return self._from_reader(callee.path, lambda reader: reader.returned(callee.inline))
+            return self._from_reader(callee.path, [callee.inline.start], lambda reader: reader.returned(callee.inline))
         if isinstance(callee, Definition) and (callee.symbol.kind == "interface" or self._is_callable(callee)):
             return frozenset({callee, UNKNOWN})
         return frozenset({callee}) if isinstance(callee, Definition | Above) else ANYTHING
 
     def _parameter(self, callee: Value, position: int) -> Values:
         if isinstance(callee, Literal):
-            return self._from_reader(callee.path, lambda reader: reader.parameter(callee.inline, position))
+            function = callee.inline
+            return self._from_reader(callee.path, [function.start], lambda reader: reader.parameter(function, position))
         if isinstance(callee, Definition):
             constructors = symbols_among(self.members.of(self.linkers.of(callee.path), callee, "constructor", None))
             functions = [function for found in constructors for function in self._value_of(found)]
             return union(self._parameter(function, position) for function in functions) or ANYTHING
         return ANYTHING
 
-    def _from_reader(self, path: str, ask: "Callable[[Reader], Term | None]") -> Values:
-        reader = self.files.reader(path)
+    def _from_reader(self, path: str, offsets: list[int], ask: "Callable[[Reader], Term | None]") -> Values:
+        reader = self.files.reader_at(path, offsets)
         term = ask(reader) if reader else UNKNOWN
         if term is None:
             return NONE

@@ -11,6 +11,7 @@ from weline_py.graph.module_values import is_passed_around, may_be_module
 from weline_py.graph.overloads import applicable
 from weline_py.graph.resolver import Resolver
 from weline_py.index import Definition
+from weline_py.languages import traits_of
 from weline_py.languages.common.values import Field, Local, Some, Value, Verdict, WordPlace, is_callable, symbols_among
 from weline_py.syntax.sites.terms import UNKNOWN, Bound, Member, Name, Term
 
@@ -176,20 +177,27 @@ class Target:
 
     def _term_at(self, definition: Definition) -> Term:
         symbol = definition.symbol
-        reader = self._resolver.files.reader(definition.path)
+        reader = self._resolver.files.reader_of_word(definition.path, symbol.name)
         return reader.site(symbol.name_byte, symbol.name_byte + len(symbol.name.encode())).term if reader else UNKNOWN
 
     def _declarations(self, definition: Definition) -> list[Definition]:
         if definition.position == UNLISTED:
             return [definition]
         resolver = self._resolver
-        term = self._term_at(definition)
+        term: Term = UNKNOWN
+        if not self._is_independent_method(definition):
+            term = self._term_at(definition)
         definition = self._constructed(definition) or resolver.hierarchy.extended_by(definition)
         twins = resolver.linkers.of(definition.path).twins(definition)
         if not isinstance(term, Bound):
             return twins
         same_scope = map(resolver.files.table(definition.path).declared_at, term.offsets)
         return twins + symbols_among(filter(None, same_scope))
+
+    def _is_independent_method(self, definition: Definition) -> bool:
+        """No scope binds its name, so it takes no parse to tell that."""
+        language = self._resolver.files.language(definition.path)
+        return definition.symbol.kind == "method" and traits_of(language).has_independent_methods
 
     def _constructed(self, definition: Definition) -> Definition | None:
         """The class of a constructor or a destructor that has the class's name."""

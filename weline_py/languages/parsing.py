@@ -38,9 +38,12 @@ def parse(path: str, data: bytes) -> ParsedFile | None:
     grammar = find_grammar(language)
     if grammar is None:
         return None
+    return kept_tree(language, data) or parse_with(grammar, data)
+
+
+def kept_tree(language: str, data: bytes) -> ParsedFile | None:
     with _kept_trees_lock:
-        kept = _kept_trees.get((language, data))
-    return kept or parse_with(grammar, data)
+        return _kept_trees.get((language, data))
 
 
 def keep_tree(language: str, data: bytes, parsed: ParsedFile) -> None:

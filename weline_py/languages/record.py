@@ -35,6 +35,8 @@ class Traits(NamedTuple):
     has_docstrings: bool = False
     blank_lines_between_definitions: int = 1
     has_test_callbacks: bool = False  # An indented symbol without a parent is a helper inside a test's callback.
+    # What a name means does not depend on the other methods of the file's classes, so a reader may skip those.
+    has_independent_methods: bool = False
     # Files.
     is_declarative: bool = False  # Styles, schemas or settings: it has an outline, but is no program's logic.
     is_component: bool = False  # A template around a script, whose top level the template sees.

@@ -1,7 +1,7 @@
 """What the syntax layer says about a file. Bytes count from 0, end excluded; lines from 1, inclusive, as in git."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Literal, NamedTuple, TypeVar
 
@@ -89,7 +89,7 @@ class Outline:
 class Definition:
     path: str
     position: int  # In the file's `Outline.symbols`.
-    symbol: Symbol
+    symbol: Symbol = field(hash=False)  # Definitions are keys all over the graph, and a symbol is slow to hash.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """A file's syntax tree, in bounded time."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from time import monotonic, thread_time
 
 from tree_sitter import Parser, Point, Range, Tree
 
 from weline_py.syntax.grammar import Grammar, load_language
-from weline_py.syntax.source import LONE_CR, SourceLines, has_lone_cr
+from weline_py.syntax.source import LONE_CR, has_lone_cr
 
 # CPU seconds. Real code takes about 0.2 for each megabyte; error recovery on junk can be quadratic.
 BASE_SECONDS = 1.0
@@ -52,6 +53,17 @@ def parse_with(grammar: Grammar, data: bytes) -> ParsedFile | None:
     return ParsedFile(grammar, tree, data) if tree else None
 
 
+def parse_without(grammar: Grammar, data: bytes, skipped: Sequence[tuple[int, int]]) -> ParsedFile | None:
+    """As if these spans, which are in order, were blank. None if it cannot be parsed so, or takes too long."""
+    if grammar.find_embedded or has_lone_cr(data):
+        return None
+    starts = [0, *(end for _, end in skipped)]
+    ends = [*(start for start, _ in skipped), len(data)]
+    parser = Parser(load_language(grammar), included_ranges=_ranges(data, zip(starts, ends, strict=True)))
+    tree = _parse_in_time(parser, data)
+    return ParsedFile(grammar, tree, data) if tree else None
+
+
 def time_allowed(data: bytes) -> float:
     return min(BASE_SECONDS + SECONDS_PER_BYTE * len(data), MAX_SECONDS)
 
@@ -76,11 +88,18 @@ def _parse_in_time(parser: Parser, data: bytes) -> Tree | None:
     return None if late else tree
 
 
-def _ranges(data: bytes, spans: tuple[tuple[int, int], ...]) -> list[Range]:
-    source = SourceLines(data)
+def _ranges(data: bytes, spans: Iterable[tuple[int, int]]) -> list[Range]:
+    """The spans are in order."""
+    ranges = []
+    row = 0
+    counted = 0
+    for start, end in spans:
+        start_row = row + data.count(b"\n", counted, start)
+        row = start_row + data.count(b"\n", start, end)
+        counted = end
+        ranges.append(Range((start_row, _column(data, start)), (row, _column(data, end)), start, end))
+    return ranges
 
-    def point(offset: int) -> tuple[int, int]:
-        row = source.line_of(offset) - 1
-        return row, offset - source.line_starts[row] if row else offset
 
-    return [Range(point(start), point(end), start, end) for start, end in spans]
+def _column(data: bytes, offset: int) -> int:
+    return offset - data.rfind(b"\n", 0, offset) - 1

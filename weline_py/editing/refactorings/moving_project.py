@@ -14,7 +14,8 @@ from weline_py.editing.splicing.lost_definitions import harm_to_neighbours
 from weline_py.editing.splicing.splices import Splice, overlaps, spliced
 from weline_py.errors import ErrorCode
 from weline_py.graph import Occurrence
-from weline_py.graph.files import GraphFiles, Readers
+from weline_py.graph.files import GraphFiles
+from weline_py.graph.readers import Readers
 from weline_py.graph.resolver import Resolver
 from weline_py.index import Definition
 from weline_py.languages.common.move_model import CannotMoveError, CodeVersion, Declaration, MoveEdit, MovePlace, Word
@@ -40,7 +41,7 @@ class MovingProject:
         self._codes: dict[str, CodeVersion] = {}
         self._originals: dict[str, CodeVersion] = {}
         self._notes: list[str] = []
-        self._readers = Readers()
+        self._readers = Readers(self._index.stored_outline_for)
         self._current: Resolver | None = None
         for path, splices in codebase.splices.items():
             if splices and not any(overlaps(splices)):

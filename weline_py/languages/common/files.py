@@ -20,12 +20,19 @@ class Table:
     def __init__(self, path: str, outline: Outline) -> None:
         self.path = path
         self.outline = outline
+        self._definitions: dict[int, Definition] = {}
+        self._named: dict[str, list[int]] = {}
 
     def symbol(self, position: int) -> Definition:
-        return Definition(self.path, position, self.outline.symbols[position])
+        # One object for each, because keys that are identical need not be compared.
+        if position not in self._definitions:
+            self._definitions[position] = Definition(self.path, position, self.outline.symbols[position])
+        return self._definitions[position]
 
     def named(self, name: str) -> list[Definition]:
-        return [self.symbol(position) for position, symbol in enumerate(self.outline.symbols) if symbol.name == name]
+        if name not in self._named:
+            self._named[name] = [at for at, symbol in enumerate(self.outline.symbols) if symbol.name == name]
+        return list(map(self.symbol, self._named[name]))
 
     def children(self, parent: int | None, name: str) -> list[Definition]:
         return [self.symbol(position) for position in self._children.get(parent, {}).get(name, ())]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from weline_py.languages.common.linker import OUTSIDE, Linker
+from weline_py.languages.common.files import Files
+from weline_py.languages.common.linker import OUTSIDE, Evaluate, Linker
 from weline_py.languages.common.values import ANYTHING, ModuleValue, Value, Values, is_type
 from weline_py.syntax.model import Definition, Import
 from weline_py.syntax.sites.terms import Name
@@ -10,6 +11,10 @@ from weline_py.syntax.sites.terms import Name
 
 class NamespaceLinker(Linker):
     separate_methods = True
+
+    def __init__(self, files: Files, evaluate: Evaluate, languages: tuple[str, ...]) -> None:
+        super().__init__(files, evaluate, languages)
+        self._declared: dict[str, list[Definition]] = {}
 
     def module(self, path: str, written: str) -> Value:
         dotted = written.replace("\\", ".").strip(".")
@@ -29,8 +34,10 @@ class NamespaceLinker(Linker):
         return self.defining_files(path, item)
 
     def declared(self, full_name: str) -> list[Definition]:
-        name = full_name.rpartition(".")[2]
-        return [found for found in self.everywhere(name) if self.full_name(found) == full_name]
+        if full_name not in self._declared:
+            named = self.everywhere(full_name.rpartition(".")[2])
+            self._declared[full_name] = [found for found in named if self.full_name(found) == full_name]
+        return list(self._declared[full_name])
 
     def namespace_at(self, path: str, offset: int) -> str:
         """A file may hold several namespaces."""

@@ -1,0 +1,118 @@
+"""A PHP file is parsed without the methods that a question does not need. That must change no answer."""
+
+import re
+
+import pytest
+
+from weline_py.graph import readers
+from weline_py.graph.readers import Readers
+from weline_py.languages.outline import outline
+from weline_py.languages.readers import open_reader
+from weline_py.syntax.sites.terms import Inline
+
+
+def filler(prefix):
+    return "".join(f"    /** Filler. */\n    function {prefix}{n}($cart) {{ $cart = {n}; }}\n" for n in range(60))
+
+
+SHOP = f"""<?php
+namespace App;
+use Money\\Price;
+class Shop {{
+    /** @var Cart */
+    private $cart;
+{filler("before")}
+    // @return Door
+
+    function undocumented() {{ return $this->cart; }}
+    function next() {{ return new Till; }} // @return Door
+    function last() {{ return $this->till; }}
+    #[Route]
+    function __construct(private Price $price) {{ $this->till = new Till; }}
+    const LIMIT = self::OTHER;
+    /** @return static */
+    function fluent(Cart $cart) {{ return new class {{ function inner() {{ return $cart; }} }}; }}
+{filler("after")}
+}}
+?>
+<p><?= $cart->total() ?></p>
+<?php use Money\\Tax;
+"""
+
+
+def readings(reader, start, end):
+    declared = reader.declared(start)
+    found = [reader.site(start, end), declared, reader.states_type(start)]
+    if isinstance(declared, Inline):
+        found += [reader.returned(declared), reader.returns_receiver(declared), reader.parameter(declared, 0)]
+    return found
+
+
+def knows(reader, data, name):
+    return isinstance(reader.declared(data.index(name)), Inline)
+
+
+@pytest.mark.parametrize(
+    "data", [SHOP.encode(), b"\xef\xbb\xbf" + SHOP.replace("\n", "\r\n").encode()], ids=["lf", "crlf"]
+)
+def test_each_word_reads_as_in_the_whole_file(data):
+    whole = open_reader("Shop.php", data)
+    known = outline("Shop.php", data)
+    for word in re.finditer(rb"[A-Za-z_]\w*", data):
+        partial = Readers(lambda *_: known).around("Shop.php", data, [word.start()])
+        assert readings(partial, *word.span()) == readings(whole, *word.span()), word
+        assert not (knows(partial, data, b"before7(") and knows(partial, data, b"after7("))
+
+
+def test_a_later_question_gets_the_methods_that_were_skipped():
+    data = SHOP.encode()
+    recent = Readers(outline)
+    assert not knows(recent.around("Shop.php", data, [data.index(b"fluent")]), data, b"after7(")
+    second = recent.around("Shop.php", data, [data.index(b"after7(")])
+    assert [knows(second, data, name) for name in (b"fluent", b"after7(", b"before7(")] == [True, True, False]
+    assert knows(recent.whole("Shop.php", data), data, b"before7(")
+
+
+def test_many_questions_end_in_one_whole_parse():
+    data = SHOP.encode()
+    recent = Readers(outline)
+    made = [recent.around("Shop.php", data, [data.index(b"before%d(" % number)]) for number in range(60)]
+    assert made[20:] == [made[-1]] * 40
+    assert knows(made[-1], data, b"after7(")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SHOP.replace("const LIMIT =", "const LIMIT = =").encode(),
+        SHOP.replace("class Shop {\n", "class Shop {\r").encode(),
+    ],
+    ids=["syntax error", "lone CR"],
+)
+def test_an_odd_file_is_parsed_whole(data):
+    assert knows(Readers(outline).around("Shop.php", data, [data.index(b"fluent")]), data, b"after7(")
+
+
+def test_types_are_followed_through_methods_that_do_not_have_the_name(code, monkeypatch):
+    monkeypatch.setattr(readers, "_MOST_SHARE", 100)
+    code.check(
+        {
+            "Till.php": "<?php\nclass Till { function ★close() {} }\nclass Door { function close() {} }\n",
+            "Shop.php": f"""<?php
+class Shop {{
+    /** Opens. */
+    function open() {{ $this->till = new Till; }}
+{filler("before")}
+    /** @return Door */
+    function door() {{}}
+{filler("between")}
+    /** Leaves. */
+    function leave() {{
+        $this->till->✓close();
+        $this->door()->close();
+    }}
+{filler("after")}
+}}
+""",
+        }
+    )
