@@ -21,8 +21,8 @@ from weline_py.editing.transactions.entry import LANDED, CheckResult, Entry
 from weline_py.editing.transactions.journal import Journal
 from weline_py.editing.transactions.locks import Locks
 from weline_py.editing.transactions.recovery import Keep, Recovery
-from weline_py.editing.transactions.shared import is_abandoned
 from weline_py.editing.transactions.transaction import Transactions
+from weline_py.editing.unsettled import unsettled_entries
 from weline_py.errors import ErrorCode, WelineError
 from weline_py.index import Index
 
@@ -110,11 +110,7 @@ class EditHistory:
 
     def unsettled(self) -> tuple[EditSummary, ...]:
         """The edits that were interrupted, or that wait for a person. Writes nothing, and raises nothing."""
-        try:
-            return summaries([*self._own_unsettled(), *self._shared_unsettled()])
-        except OSError:
-            _log.debug("Cannot list the unsettled edits", exc_info=True)
-            return ()
+        return summaries(unsettled_entries(self._workspace, self._settings))
 
     def reindex(self, paths: list[str]) -> int | None:
         """Updates the index for these paths.
@@ -141,23 +137,6 @@ class EditHistory:
     def _ask_permission(self, permit: Permit | None, paths: list[str]) -> None:
         if permit:
             permit([self._workspace.root / path for path in paths])
-
-    def _own_unsettled(self) -> Iterator[Entry]:
-        for entry in self._journal.open_entries():
-            if entry.state == "recovery_required" or self._is_abandoned(entry):
-                yield entry
-
-    def _shared_unsettled(self) -> Iterator[Entry]:
-        root = self._workspace.root
-        for entry in Journal.shared(self._settings).open_entries():
-            if not entry.involves([root]):
-                continue
-            if entry.state == "recovery_required" or is_abandoned(entry, self._settings):
-                yield entry.seen_from(root)
-
-    def _is_abandoned(self, entry: Entry) -> bool:
-        interrupted = entry.state in ("applying", "rolling_back") and not self._locks.is_held(entry.paths[0])
-        return interrupted and self._journal.is_open(entry.edit_id)
 
     def _status(self, entry: Entry, recovery: Recovery, *, with_diff: bool = False) -> EditStatus:
         changes, is_damaged = stored_changes(self._journal, entry)

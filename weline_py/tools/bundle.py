@@ -41,7 +41,7 @@ def answer_bundle(
         query_id=new_id("query"),
         takes_feedback=takes_feedback and bool(arguments.task.strip()),
         wait_seconds=toolbox.wait_for(caller),
-        has_unsettled_edit=bool(project.editor.unsettled()),
+        has_unsettled_edit=project.has_unsettled_edit(),
     )
     return within_lines(caller, call.answer)
 

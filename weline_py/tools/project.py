@@ -31,6 +31,11 @@ class OpenProject:
 
         return Editor(self.index, self.graph, self.settings, self._servers)
 
+    def has_unsettled_edit(self) -> bool:
+        from weline_py.editing.unsettled import unsettled_entries
+
+        return bool(unsettled_entries(self.workspace, self.settings))
+
     def stop_servers(self) -> None:
         if self._servers:
             self._servers.close()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from weline_py.index.chunks import Chunks
 from weline_py.retrieval.ranking.query import Ints
 from weline_py.syntax.model import Outline
-from weline_py.words.terms import term_hash, text_terms
+from weline_py.words.terms import hashes_of, terms_of
 
 _FUNCTIONS = ("function", "method")
 _CONSTRUCTORS = frozenset({"__init__", "__construct", "constructor", "initialize", "init", "new"})
@@ -76,7 +76,8 @@ def layout_of(chunks: Chunks, outline: Outline) -> FileLayout:
 
 @lru_cache(maxsize=1 << 15)
 def _name(name: str) -> tuple[int, tuple[int, ...]]:
-    return name_key(name), tuple(map(term_hash, dict.fromkeys(text_terms(name))))
+    terms = dict.fromkeys(terms_of(name.encode("utf-8", "replace")))
+    return name_key(name), tuple(hashes_of(terms))
 
 
 def joined(tables: list[Ints], shifts: Ints, shifted_row: int) -> Ints:

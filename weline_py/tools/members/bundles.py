@@ -125,7 +125,7 @@ class GroupBundle:
         project = ask.member.project
         progress = self._caller.progress
         wait = None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
-        warnings = [_INTERRUPTED] if project.editor.unsettled() else []
+        warnings = [_INTERRUPTED] if project.has_unsettled_edit() else []
         if not ask.is_diff:
             bundle = project.retriever.bundle(ask.request, wait_seconds=wait, progress=progress, warnings=warnings)
             return MemberSection(ask.member, ask.request, bundle)
