@@ -7,9 +7,10 @@ import time
 import psutil
 import pytest
 
+from tests.support import not_on_windows
 from weline_py import WelineError, open_project
 from weline_py.cancellation import Cancelled, cancellable, stop_if_cancelled
-from weline_py.index import Index, stamp_checker
+from weline_py.index import Index, early_start, stamp_checker
 from weline_py.index.early_start import answer_while_checking
 
 CLOCK_TICK = 0.06
@@ -170,6 +171,28 @@ def test_changes_are_seen_after_the_other_process_was_killed(repo, index):
         repo.write({"a.py": function(name)})
         assert answers(index, name)[-1] == ["a.py"]
     assert checkers() == []
+
+
+@not_on_windows("the venv's launcher, and not the checker, would be suspended")
+def test_a_stuck_process_holds_up_no_answer_and_its_late_reply_counts_for_none(repo, index, monkeypatch):
+    monkeypatch.setattr(early_start, "_MOST_SECONDS", 0.1)
+    (checker,) = checkers()
+    checker.suspend()
+    assert answers(index, "one") == [["a.py"], ["a.py"]]
+    repo.write({"a.py": function("six")})
+    assert answers(index, "six") == [["a.py"]]
+    checker.resume()
+    repo.write({"a.py": function("ten")})
+    assert answers(index, "ten")[-1] == ["a.py"]
+
+
+def test_a_file_that_is_hidden_while_its_change_is_found_is_not_indexed(repo, index):
+    repo.write({"a.py": function("six")})
+    suspects = index.start_refresh().result()
+    assert "a.py" in suspects
+    repo.write({".cursorignore": "a.py\n"})
+    index.refresh(suspects=suspects)
+    assert index.definitions("six") == []
 
 
 def test_one_bundle_starts_no_process_and_closing_ends_it(repo):

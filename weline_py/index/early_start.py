@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import wait
 from typing import TypeVar
 
 from weline_py.cancellation import Cancelled, cancellable, stop_if_cancelled
@@ -13,6 +14,7 @@ from weline_py.index.updater import ChooseFirst, Progress
 T = TypeVar("T")
 Refresh = Callable[[float | None, Progress | None, ChooseFirst | None], IndexStatus]
 _log = logging.getLogger(__name__)
+_MOST_SECONDS = 5  # After that, the stamps are compared in this process.
 
 
 def answer_while_checking(index: Index, answer: Callable[[Refresh], T]) -> T:
@@ -24,12 +26,13 @@ def answer_while_checking(index: Index, answer: Callable[[Refresh], T]) -> T:
     try:
         with cancellable(check.found_change):
             result = answer(check.start)
-        if check.passes():
-            return result
     except (Exception, Cancelled):
         if check.passes():
             raise
         _log.debug("An answer is begun again, because a file has changed", exc_info=True)
+    else:
+        if check.passes():
+            return result
     stop_if_cancelled()
     return answer(check.finish)
 
@@ -38,6 +41,7 @@ class _Check:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._suspects: Suspects | None = None
+        self._changed: list[str] | None = None  # None if the other process has failed or is stuck.
         self.found_change = threading.Event()
 
     def start(self, seconds: float | None, progress: Progress | None, choose_first: ChooseFirst | None) -> IndexStatus:
@@ -49,12 +53,15 @@ class _Check:
 
     def passes(self) -> bool:
         """Waits for the other process."""
-        return self._suspects is None or self._suspects.result() == []
+        if self._suspects is None:
+            return True
+        if wait([self._suspects], _MOST_SECONDS).done:
+            self._changed = self._suspects.result()
+        return self._changed == []
 
     def finish(self, seconds: float | None, progress: Progress | None, choose_first: ChooseFirst | None) -> IndexStatus:
-        assert self._suspects
-        return self._index.refresh(seconds, progress, choose_first, suspects=self._suspects.result())
+        return self._index.refresh(seconds, progress, choose_first, suspects=self._changed)
 
-    def _stop_unless_passed(self, _suspects: Suspects) -> None:
-        if not self.passes():
+    def _stop_unless_passed(self, suspects: Suspects) -> None:
+        if suspects.result() != []:
             self.found_change.set()

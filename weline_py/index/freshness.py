@@ -87,7 +87,7 @@ class Scanner:
         """
         if not self._checker.prepare(len(self._catalog.records)):
             return None
-        if self._may_leave_folders():
+        if self._checker_may_check_folders():
             expected = self._expect(checks_folders=False)
             folders = self._listing.folder_stamps()
         else:
@@ -142,8 +142,8 @@ class Scanner:
     def is_hidden(self, path: str) -> bool:
         return self._policy.host_rules.hidden_by(path) is not None
 
-    def _may_leave_folders(self) -> bool:
-        """An edit changes the stamps of its folders, which the other process would take for news."""
+    def _checker_may_check_folders(self) -> bool:
+        """Not right after an edit: its folders have new stamps, so the answer would start again in vain."""
         self._catalog.sync()
         return self._catalog.version == self._expected_of and UNSETTLED not in self._listing.folder_stamps().values()
 
