@@ -1,5 +1,6 @@
 """A PHP file is parsed without the methods that a question does not need. That must change no answer."""
 
+import random
 import re
 
 import pytest
@@ -62,6 +63,38 @@ def test_each_word_reads_as_in_the_whole_file(data):
         partial = Readers(lambda *_: known).around("Shop.php", data, [word.start()])
         assert readings(partial, *word.span()) == readings(whole, *word.span()), word
         assert not (knows(partial, data, b"before7(") and knows(partial, data, b"after7("))
+
+
+def random_class(rng):
+    """Comments stand above a member, apart from it, or behind it, and each names another type."""
+    members = []
+    for number in range(rng.randint(3, 12)):
+        comment = f"@return Door{number} @var Door{number} @param Door{number} $cart"
+        before = rng.choice(["", "", f"/** {comment} */\n", f"/** {comment} */\n\n", f"// {comment}\n\n", "#[Route]\n"])
+        behind = rng.choice(["\n", "\n\n", " ", f" // {comment}\n", f" /* {comment} */\n"])
+        method = f"function m{number}($cart) {{ $this->till = $cart; return new Till{number}; }}"
+        members.append(before + rng.choice([method, method, method, method, f"public $p{number};"]) + behind)
+    return ("<?php\nclass Shop {\n" + "".join(members) + "}\n").encode()
+
+
+def test_a_partial_tree_that_is_used_again_reads_as_the_whole_file(monkeypatch):
+    monkeypatch.setattr(readers, "_FEWEST_BYTES", 0)
+    monkeypatch.setattr(readers, "_MOST_SHARE", 100)
+    rng = random.Random(0)
+    for _ in range(300):
+        data = random_class(rng)
+        whole = open_reader("Shop.php", data)
+        recent = Readers(outline)
+        words = list(re.finditer(rb"\b[mp]\d+|cart(?=\))", data))
+        for word in rng.sample(words, len(words)):
+            partial = recent.around("Shop.php", data, [word.start()])
+            assert readings(partial, *word.span()) == readings(whole, *word.span()), (word, data.decode())
+
+
+def test_a_file_with_a_span_in_doubt_is_parsed_whole():
+    conflict = "<<<<<<< ours\n$a = 1;\n=======\n$a = 2;\n>>>>>>> theirs\n"
+    data = SHOP.replace("before3($cart) {", "before3($cart) {\n" + conflict).encode()
+    assert knows(Readers(outline).around("Shop.php", data, [data.index(b"fluent")]), data, b"after7(")
 
 
 def test_a_later_question_gets_the_methods_that_were_skipped():

@@ -2,39 +2,54 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from weline_py.syntax.model import Outline, Symbol
 from weline_py.syntax.source import BLANKS, skip
 
-Span = tuple[int, int]
 _CLASS_KINDS = ("class", "interface", "trait", "enum")
 
 
-def methods_without(outline: Outline, data: bytes, offsets: Sequence[int]) -> list[Span]:
-    """The runs of methods that hold none of these offsets, which are in order. None, if any span is in doubt."""
+class MethodRun(NamedTuple):
+    """Methods in a row, about which the tree must not be asked.
+
+    The last one is still parsed if what follows has no doc comment, which would else take a comment before the run for
+    its own. That method may then be misread in the same way, so it stays a part of the run.
+    """
+
+    start: int
+    skipped_end: int
+    end: int
+
+    def holds_any(self, offsets: Sequence[int]) -> bool:
+        return _holds_any(self.start, self.end, offsets)
+
+
+def methods_without(outline: Outline, data: bytes, offsets: Sequence[int]) -> list[MethodRun]:
+    """The runs that hold none of these offsets, which are in order. Empty if any span of the file is in doubt."""
     symbols = outline.symbols
     if any(symbol.doubt for symbol in symbols):
         return []
-    runs: list[list[Symbol]] = []
+    groups: list[list[Symbol]] = []
     for symbol in symbols:
-        if not _is_method_of_outer_class(symbol, symbols) or holds_any((symbol.start_byte, symbol.end_byte), offsets):
+        if not _is_method_of_outer_class(symbol, symbols) or _holds_any(symbol.start_byte, symbol.end_byte, offsets):
             continue
-        if runs and data[runs[-1][-1].end_byte : symbol.start_byte].isspace():
-            runs[-1].append(symbol)
+        if groups and data[groups[-1][-1].end_byte : symbol.start_byte].isspace():
+            groups[-1].append(symbol)
         else:
-            runs.append([symbol])
-    spans = []
-    for run in runs:
-        # What follows without a doc comment of its own would take a comment before the run for one.
-        if not data.startswith((b"/*", b"}"), skip(BLANKS, data, run[-1].end_byte)):
-            run.pop()
-        if run:
-            spans.append((run[0].start_byte, run[-1].end_byte))
-    return spans
+            groups.append([symbol])
+    runs = []
+    for methods in groups:
+        start = methods[0].start_byte
+        end = methods[-1].end_byte
+        if data.startswith((b"/*", b"}"), skip(BLANKS, data, end)):
+            runs.append(MethodRun(start, end, end))
+        elif len(methods) > 1:
+            runs.append(MethodRun(start, methods[-2].end_byte, end))
+    return runs
 
 
-def holds_any(span: Span, offsets: Sequence[int]) -> bool:
-    start, end = span
+def _holds_any(start: int, end: int, offsets: Sequence[int]) -> bool:
     position = bisect_left(offsets, start)
     return position < len(offsets) and offsets[position] < end
 
