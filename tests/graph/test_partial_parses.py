@@ -6,6 +6,7 @@ import re
 import pytest
 
 from weline_py.graph import readers
+from weline_py.graph.files import GraphFiles
 from weline_py.graph.readers import Readers
 from weline_py.languages.outline import outline
 from weline_py.languages.readers import open_reader
@@ -124,6 +125,20 @@ def test_many_questions_end_in_one_whole_parse():
 )
 def test_an_odd_file_is_parsed_whole(data):
     assert knows(Readers(outline).around("Shop.php", data, [data.index(b"fluent")]), data, b"after7(")
+
+
+@pytest.mark.parametrize("name", ["Shop", "Inner"])
+def test_a_class_assigns_the_same_as_in_the_whole_file(code, name):
+    inner = "/** Boots. */ function boot() { function make() { class Inner {} } }"
+    text = SHOP.replace("const LIMIT", f"{inner}\n/** Limits. */ const LIMIT")
+    code.write({"Shop.php": text})
+    (owner,) = code.index.definitions(name)
+    data = code.repo.read("Shop.php") + b"\n"  # The tree of the indexed bytes is still at hand.
+    files = GraphFiles(code.index, Readers(outline), {})
+    partial = files.reader_at("Shop.php", files.offsets_for_field(owner, "till"), data)
+    assert not knows(partial, data, b"after7(")
+    offset = owner.symbol.name_byte
+    assert partial.assigned(offset, "till") == open_reader("Shop.php", data).assigned(offset, "till")
 
 
 def test_types_are_followed_through_methods_that_do_not_have_the_name(code, monkeypatch):

@@ -186,6 +186,20 @@ def test_a_stuck_process_holds_up_no_answer_and_its_late_reply_counts_for_none(r
     assert answers(index, "ten")[-1] == ["a.py"]
 
 
+@not_on_windows("the venv's launcher, and not the checker, would be suspended")
+def test_a_question_that_overfills_the_pipe_of_a_stuck_process_holds_up_nothing(index):
+    (checker,) = checkers()
+    checker.suspend()
+    resuming = threading.Timer(30, checker.resume)
+    resuming.start()
+    suspects = index._scanner._checker.start([f"{number:0>200}" for number in range(2000)], [1] * 2000)
+    was_still_suspended = resuming.is_alive()
+    resuming.cancel()
+    checker.resume()
+    assert was_still_suspended
+    assert len(suspects.result()) == 2000
+
+
 def test_a_file_that_is_hidden_while_its_change_is_found_is_not_indexed(repo, index):
     repo.write({"a.py": function("six")})
     suspects = index.start_refresh().result()

@@ -73,6 +73,10 @@ class GraphFiles:
         """Only for questions about the places of this word."""
         return self.reader_at(path, find_word(self.content(path), word.encode()))
 
+    def offsets_for_field(self, owner: Definition, name: str) -> list[int]:
+        """What a reader must know to tell what a class assigns to a field. The class may be inside a method."""
+        return sorted([owner.symbol.name_byte, *find_word(self.content(owner.path), name.encode())])
+
     def parent(self, definition: Definition) -> Definition | None:
         position = self.table(definition.path).holder(definition.symbol)
         return None if position is None else self.table(definition.path).symbol(position)

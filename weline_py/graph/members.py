@@ -90,7 +90,7 @@ class Members:
     def _assigns(self, owner: Definition, name: str) -> bool:
         if owner.symbol.kind not in ("class", "trait") or owner.path not in self._files.holding(name):
             return False
-        reader = self._files.reader_of_word(owner.path, name)
+        reader = self._files.reader_at(owner.path, self._files.offsets_for_field(owner, name))
         return reader is not None and reader.assigned(owner.symbol.name_byte, name) is not None
 
     def _entry(self, literal: Literal, name: str) -> Values:

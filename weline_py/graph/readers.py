@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from weline_py.languages import traits_of
 from weline_py.syntax.model import Outline
-from weline_py.syntax.skipped_methods import MethodRun, methods_without
+from weline_py.syntax.skipped_methods import MethodRun, skippable_runs
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
@@ -20,7 +20,7 @@ _MOST_SHARE = 0.8  # Of a file's size, for all its partial parses together. Afte
 class _Entry(NamedTuple):
     data: bytes
     reader: "Reader | None"
-    left_out: Sequence[MethodRun] = ()
+    unreliable: Sequence[MethodRun] = ()
     asked: Sequence[int] = ()  # The offsets that the partial parse was made for.
     spent_bytes: int = 0  # On partial parses.
 
@@ -34,14 +34,14 @@ class Readers:
 
     def whole(self, path: str, data: bytes) -> "Reader | None":
         entry = self._known(path, data)
-        if entry is None or entry.left_out:
+        if entry is None or entry.unreliable:
             entry = _parse_whole(path, data)
         return self._keep(path, entry)
 
     def around(self, path: str, data: bytes, offsets: Sequence[int]) -> "Reader | None":
         """It may not know the methods that hold none of these offsets, which are in order."""
         entry = self._known(path, data)
-        if entry is None or any(run.holds_any(offsets) for run in entry.left_out):
+        if entry is None or any(run.holds_any(offsets) for run in entry.unreliable):
             entry = self._parse_in_part(path, data, offsets, entry) or _parse_whole(path, data)
         return self._keep(path, entry)
 
@@ -55,15 +55,15 @@ class Readers:
             return None
         before = before or _Entry(data, None)
         asked = sorted({*before.asked, *offsets})
-        left_out = methods_without(outline, data, asked)
-        skipped = [(run.start, run.skipped_end) for run in left_out]
+        unreliable = skippable_runs(outline, data, asked)
+        skipped = [(run.start, run.skipped_end) for run in unreliable]
         spent_bytes = before.spent_bytes + len(data) - sum(end - start for start, end in skipped)
         if spent_bytes > _MOST_SHARE * len(data):
             return None
         reader = open_partial_reader(outline.language, data, skipped)
         if reader is None:
             return None
-        return _Entry(data, reader, left_out, asked, spent_bytes)
+        return _Entry(data, reader, unreliable, asked, spent_bytes)
 
     def _known(self, path: str, data: bytes) -> _Entry | None:
         entry = self._recent.get(path)

@@ -30,7 +30,6 @@ from weline_py.languages.common.values import (
 )
 from weline_py.syntax.sites import terms
 from weline_py.syntax.sites.terms import FOREIGN, UNKNOWN, Opaque, Term
-from weline_py.syntax.sites.words import find_word
 
 if TYPE_CHECKING:
     from weline_py.syntax.sites.reader import Reader
@@ -263,9 +262,10 @@ class Resolver:
         return frozenset({entity})
 
     def _field_value(self, field: Field) -> Values:
-        path = field.owner.path
-        places = find_word(self.files.content(path), field.name.encode())
-        return self._from_reader(path, places, lambda reader: reader.assigned(field.owner.symbol.name_byte, field.name))
+        owner = field.owner
+        offsets = self.files.offsets_for_field(owner, field.name)
+        name_byte = owner.symbol.name_byte
+        return self._from_reader(owner.path, offsets, lambda reader: reader.assigned(name_byte, field.name))
 
     def _declared_value(self, path: str, offset: int) -> Values:
         return self._from_reader(path, [offset], lambda reader: reader.declared(offset))

@@ -27,11 +27,11 @@ def answer_while_checking(index: Index, answer: Callable[[Refresh], T]) -> T:
         with cancellable(check.found_change):
             result = answer(check.start)
     except (Exception, Cancelled):
-        if check.passes():
+        if check.wait_for_pass():
             raise
         _log.debug("An answer is begun again, because a file has changed", exc_info=True)
     else:
-        if check.passes():
+        if check.wait_for_pass():
             return result
     stop_if_cancelled()
     return answer(check.finish)
@@ -51,8 +51,8 @@ class _Check:
         self._suspects.add_done_callback(self._stop_unless_passed)
         return IndexStatus(len(self._index.catalog.indexed), 0, self._index.revision)
 
-    def passes(self) -> bool:
-        """Waits for the other process."""
+    def wait_for_pass(self) -> bool:
+        """Whether the index was fresh. If not, `finish` goes on from what the other process has found."""
         if self._suspects is None:
             return True
         if wait([self._suspects], _MOST_SECONDS).done:

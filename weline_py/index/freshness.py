@@ -94,8 +94,6 @@ class Scanner:
             expected = self._expect()
             folders = {}
         suspects = self._checker.start([*folders, *expected.paths], [*folders.values(), *expected.stamps])
-        if suspects is None:
-            return None
         return self._changes(expected, []), suspects
 
     def close(self) -> None:

@@ -41,8 +41,7 @@ class StampChecker:
         self._was_wanted = True
         return False
 
-    def start(self, paths: list[str], stamps: list[int]) -> Suspects | None:
-        """None if the process has failed."""
+    def start(self, paths: list[str], stamps: list[int]) -> Suspects:
         assert self._process
         # Never done. If the steps below are interrupted, no later question gets this one's answer.
         self._latest = Future()
@@ -51,13 +50,8 @@ class StampChecker:
             self._sent = (paths, stamps)
             # Several times as fast as pickle, which notes each path in case it comes again.
             packed = marshal.dumps((self._prefix, paths, stamps))
-        try:
-            self._process.send(packed)
-        except PROCESS_FAILURES:
-            _log.debug("The process that checks stamps has ended", exc_info=True)
-            self.stop()
-            return None
-        self._latest = in_background(partial(self._receive, self._process))
+        # A long question would block on the pipe of a process that is stuck.
+        self._latest = in_background(partial(self._ask, self._process, packed))
         return self._latest
 
     def stop(self) -> None:
@@ -76,8 +70,9 @@ class StampChecker:
             # A project that has not been used for long is dropped without being closed.
             weakref.finalize(self, self._process.stop)
 
-    def _receive(self, process: ChildProcess) -> list[str] | None:
+    def _ask(self, process: ChildProcess, packed: bytes | None) -> list[str] | None:
         try:
+            process.send(packed)
             suspects: list[str] = process.receive()
         except (*PROCESS_FAILURES, ValueError):  # `stop` closes the pipe.
             _log.debug("The process that checks stamps has ended", exc_info=True)

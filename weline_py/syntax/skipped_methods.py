@@ -13,19 +13,19 @@ _CLASS_KINDS = ("class", "interface", "trait", "enum")
 class MethodRun(NamedTuple):
     """Methods in a row, about which the tree must not be asked.
 
-    The last one is still parsed if what follows has no doc comment, which would else take a comment before the run for
-    its own. That method may then be misread in the same way, so it stays a part of the run.
+    Skipping them all would make a comment before the run the doc comment of the member after it. So the last method is
+    parsed, unless a block comment or `}` follows. It stays a part of the run, since it now stands behind that comment.
     """
 
     start: int
-    skipped_end: int
+    skipped_end: int  # Where the parser goes on.
     end: int
 
     def holds_any(self, offsets: Sequence[int]) -> bool:
         return _holds_any(self.start, self.end, offsets)
 
 
-def methods_without(outline: Outline, data: bytes, offsets: Sequence[int]) -> list[MethodRun]:
+def skippable_runs(outline: Outline, data: bytes, offsets: Sequence[int]) -> list[MethodRun]:
     """The runs that hold none of these offsets, which are in order. Empty if any span of the file is in doubt."""
     symbols = outline.symbols
     if any(symbol.doubt for symbol in symbols):
