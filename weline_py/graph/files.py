@@ -10,6 +10,7 @@ from weline_py.index.document import rows_in
 from weline_py.languages.common.files import Table
 from weline_py.languages.naming import folders_above
 from weline_py.syntax.model import Outline
+from weline_py.syntax.sites.terms import UNKNOWN, Term
 from weline_py.syntax.sites.words import find_word
 
 if TYPE_CHECKING:
@@ -69,9 +70,14 @@ class GraphFiles:
             self._contents[path] = data
         return self._readers.around(path, self.content(path), offsets)
 
-    def reader_of_word(self, path: str, word: str) -> "Reader | None":
-        """Only for questions about the places of this word."""
-        return self.reader_at(path, find_word(self.content(path), word.encode()))
+    def term_at(self, definition: Definition) -> Term:
+        """What the syntax says of a symbol's name where it is declared."""
+        name = definition.symbol.name.encode()
+        start = definition.symbol.name_byte
+        reader = self.reader_at(definition.path, find_word(self.content(definition.path), name))
+        if reader is None:
+            return UNKNOWN
+        return reader.site(start, start + len(name)).term
 
     def offsets_for_field(self, owner: Definition, name: str) -> list[int]:
         """What a reader must know to tell what a class assigns to a field. The class may be inside a method."""

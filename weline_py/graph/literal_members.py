@@ -25,9 +25,7 @@ def all_filled_in(resolver: Resolver, member: Definition) -> list[Definition]:
 
 
 def key_of(resolver: Resolver, member: Definition) -> terms.Key | None:
-    symbol = member.symbol
-    reader = resolver.files.reader_of_word(member.path, symbol.name)
-    term = reader.site(symbol.name_byte, symbol.name_byte + len(symbol.name.encode())).term if reader else None
+    term = resolver.files.term_at(member)
     return term if isinstance(term, terms.Key) else None
 
 

@@ -170,15 +170,10 @@ class Target:
             return linker.may_be_member(definition)
         parent = self._resolver.files.parent(definition)
         if parent and is_callable(parent):
-            return not isinstance(self._term_at(definition), Bound)
+            return not isinstance(self._resolver.files.term_at(definition), Bound)
         if parent is None and linker.is_kept_in_file(definition):
             return False
         return parent is not None or is_passed_around(self._resolver, definition)
-
-    def _term_at(self, definition: Definition) -> Term:
-        symbol = definition.symbol
-        reader = self._resolver.files.reader_of_word(definition.path, symbol.name)
-        return reader.site(symbol.name_byte, symbol.name_byte + len(symbol.name.encode())).term if reader else UNKNOWN
 
     def _declarations(self, definition: Definition) -> list[Definition]:
         if definition.position == UNLISTED:
@@ -186,7 +181,7 @@ class Target:
         resolver = self._resolver
         term: Term = UNKNOWN
         if not self._is_independent_method(definition):
-            term = self._term_at(definition)
+            term = resolver.files.term_at(definition)
         definition = self._constructed(definition) or resolver.hierarchy.extended_by(definition)
         twins = resolver.linkers.of(definition.path).twins(definition)
         if not isinstance(term, Bound):

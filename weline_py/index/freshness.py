@@ -177,8 +177,8 @@ class Scanner:
     def _expect_from_catalog(self) -> _Expected:
         records = self._catalog.records
         spell = Speller(self._prefix).spell
-        unlisted = (path for path in self._catalog.pins if self._reasons.get(path, "not listed"))
-        pinned = (path for path in unlisted if spell(path) == path)
+        not_allowed = (path for path in self._catalog.pins if self._reasons.get(path, "not listed"))
+        pinned = (path for path in not_allowed if spell(path) == path)
         wanted = self._allowed + list(filter(self._policy.may_show, pinned))
         paths = []
         stamps = []
